@@ -1,0 +1,1 @@
+"""The explorer engine and the feedback on exercises."""

@@ -1,0 +1,1 @@
+"""Distributions, divergences, losses and fitting. Nothing here draws."""

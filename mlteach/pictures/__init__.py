@@ -1,0 +1,1 @@
+"""The one style, and the panels that every figure is composed from."""
