@@ -1,0 +1,61 @@
+PYTHON ?= python3
+VENV ?= .venv
+RUN = "$(VENV)/bin/python" -m
+COURSE = $(VENV)/.course-installed
+DEV = $(VENV)/.dev-installed
+NEWEST = build/newest
+TEST = pytest --numprocesses auto --maxprocesses 4 --dist loadfile --nbval tests notebooks/*.ipynb
+PIN = uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+
+.PHONY: help lab test test-distribution test-newest lint notebooks site bench pins
+
+help: ## list these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-18s %s\n", $$1, $$2 }' Makefile
+
+lab: $(COURSE) ## open JupyterLab at the first lesson
+	$(RUN) jupyterlab --allow-root --LabApp.default_url=/lab/tree/notebooks/00_start_here.ipynb $(ARGS)
+
+test: $(DEV) ## run the tests, and every lesson under nbval
+	$(RUN) $(TEST) $(ARGS)
+
+test-distribution: $(DEV) ## check the wheel, a git install, the website and Binder's recipe
+	$(RUN) pytest -m distribution tests/install $(ARGS)
+
+test-newest: ## run the tests on the newest releases of the dependencies
+	rm -rf $(NEWEST)
+	$(MAKE) VENV=$(NEWEST) $(NEWEST)/bin/pip
+	$(NEWEST)/bin/python -m pip install --quiet --upgrade pip
+	$(NEWEST)/bin/python -m pip install --editable ".[site]" --group dev
+	$(NEWEST)/bin/python -m $(TEST) $(ARGS)
+
+lint: $(DEV) ## check style and types
+	$(RUN) ruff check .
+	$(RUN) ruff format --check .
+	$(RUN) mypy
+
+notebooks: $(COURSE) ## build the lessons from notebooks/source/
+	$(RUN) tools.build_lessons $(ARGS)
+
+site: $(DEV) ## build the website in build/site/
+	rm -rf build/site
+	$(RUN) sphinx -M html . build/site --conf-dir site --fail-on-warning --quiet $(ARGS)
+
+bench: $(DEV) ## time the explorers in JupyterLab and Chromium
+	$(RUN) tools.bench $(ARGS)
+
+pins: $(DEV) ## regenerate requirements*.txt; ARGS=--upgrade moves to the newest releases
+	$(RUN) $(PIN) --group course --output-file requirements.txt $(ARGS)
+	$(RUN) $(PIN) --group dev --extra site --constraints requirements.txt --output-file requirements-dev.txt $(ARGS)
+
+$(VENV)/bin/pip:
+	@"$(PYTHON)" -c 'import sys; sys.version_info >= (3, 11) or sys.exit("mlteach needs Python 3.11 or newer, not %d.%d. Install one and name it, as in: make lab PYTHON=python3.13" % sys.version_info[:2])'
+	"$(PYTHON)" -m venv "$(VENV)"
+
+$(COURSE): requirements.txt pyproject.toml | $(VENV)/bin/pip
+	$(RUN) pip install --requirement requirements.txt
+	$(RUN) pip install --no-deps --editable .
+	@touch "$@"
+
+$(DEV): requirements-dev.txt $(COURSE)
+	$(RUN) pip install --requirement requirements-dev.txt
+	@touch "$@"
