@@ -1,0 +1,110 @@
+"""The expectation, under p, of a score that may depend on y, log p(y) and log q(y)."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import prod
+from typing import TypeAlias
+
+import numpy as np
+
+from mlteach.maths.base import Distribution, Shape
+from mlteach.maths.inputs import Array
+from mlteach.maths.quadrature import CHUNK, integrate
+from mlteach.maths.support import DISTANCES, window
+
+Score: TypeAlias = Callable[[Array, Array, Array], Array]
+
+
+@dataclass
+class Expectation:
+    """A sum or integral for each member of a batch, which verifies that p and q each have mass 1.
+
+    With ``over_x`` the score calls a user's model, so it is spared the absurdly improbable values of x.
+    """
+
+    p: Distribution
+    q: Distribution
+    score: Score
+    shape: Shape
+    over_x: bool = False
+
+    def value(self) -> Array:
+        p, q = self.p, self.q
+        if p._values().discrete != q._values().discrete:
+            raise ValueError(
+                f"{type(p).__name__} has support {p.support!r} and {type(q).__name__} has {q.support!r}: a density "
+                "cannot be compared with a probability. Make both continuous or both discrete."
+            )
+        if p.support == q.support == "classes" and p._values() != q._values():
+            counts = f"{p._values().high + 1} and {q._values().high + 1}"
+            raise ValueError(f"The distributions have {counts} classes. Give both one probability for each class.")
+        if prod(self.shape) == 0:
+            return np.zeros(self.shape)
+        with np.errstate(all="ignore"):
+            total, p_mass, q_mass = self._sum() if p._values().discrete else self._integral()
+        for dist, mass, tolerance in [(p, p_mass, 2e-6), (q, q_mass, 1e-3)]:
+            if (wrong := ~(abs(mass - 1) <= tolerance)).any():
+                raise ValueError(
+                    f"The total probability of {type(dist).__name__} comes to {mass[wrong][0]:.7g}, not 1. Check that "
+                    f"its log_prob is normalised and that its support is really {dist.support!r}. If both are right, "
+                    "its parameters are too extreme for floating point."
+                )
+        if np.isnan(total).any():
+            raise ValueError("The result is NaN or does not settle. Check log_prob for NaN, and the model for noise.")
+        return np.reshape(total, self.shape)
+
+    def _terms(self, origin: Array, offset: Array, log_p: Array, log_q: Array, log_weight: Array) -> Array:
+        """Weight times score, where 0 · inf is 0 if p rules y out, and inf if only q does."""
+        weight = np.exp(log_weight)
+        counted = log_weight > -60 if self.over_x else weight > 0
+        terms = np.where(counted, weight * self.score(np.where(counted, origin + offset, np.nan), log_p, log_q), 0)
+        ruled_out = (log_q == -np.inf) & (log_weight > -np.inf)
+        if ruled_out.any():
+            try:
+                with np.errstate(over="raise", under="raise"):
+                    self.q._log_density(np.where(ruled_out, origin, self.q.mode), np.where(ruled_out, offset, 0))
+            except FloatingPointError:
+                return terms  # q is not zero there, only too small for a float
+        return np.where(ruled_out, np.inf, terms)
+
+    def _integral(self) -> Array:
+        def integrand(origin: Array, offset: Array, log_step: Array) -> Array:
+            origin, offset, log_step = (array.reshape(len(array), *self.shape) for array in (origin, offset, log_step))
+            log_p, log_q = self.p._log_density(origin, offset), self.q._log_density(origin, offset)
+            log_weight = np.fmax(log_p + log_step, -np.inf)  # fmax drops NaN; the check on the mass has the last word
+            terms = self._terms(origin, offset, log_p, log_q, log_weight)
+            masses = np.exp(log_weight), np.fmax(np.exp(log_q + log_step), 0)
+            return np.reshape([terms, *masses], (3, len(origin), -1))
+
+        landmarks = self.p._landmarks() + (self.q._landmarks() if self.q is not self.p else [])
+        ends = {end for dist in (self.p, self.q) for _, part in dist._parts() for end in part._values()[:2]}
+        centres = [centre for centre, _ in landmarks] + [end for end in ends if np.isfinite(end)]
+        widths = [width for _, width in landmarks]
+        columns = [np.array([np.broadcast_to(row, self.shape).ravel() for row in rows]) for rows in (centres, widths)]
+        reach = 18 if self.over_x else 230
+        return integrate(integrand, columns[0], columns[1], reach, tolerance=np.array([1e-7, 1e-7, 1e-4]))
+
+    def _sum(self) -> Array:
+        def terms(y: Array, log_weight: Array) -> Array:
+            log_p, log_q = self.p._log_density(y), self.q._log_density(y)
+            return self._terms(y, np.zeros(()), log_p, log_q, log_weight)
+
+        total, p_mass = self._add_up(self.p, terms)
+        _, q_mass = self._add_up(self.q, lambda y, _: np.zeros_like(y))
+        if self.p.support == "counts":  # q may rule out a count that is too improbable to enter the sum
+            y = np.add.outer(np.r_[0, DISTANCES], np.zeros(self.shape))
+            total = total + terms(y, np.where(self.p._log_density(y) > -np.inf, -1e300, -np.inf)).sum(axis=0)
+        return np.reshape([total, p_mass, q_mass], (3, -1))
+
+    def _add_up(self, dist: Distribution, terms: Callable[[Array, Array], Array]) -> tuple[Array, Array]:
+        total, mass = np.zeros(self.shape), np.zeros(self.shape)
+        for share, part in dist._parts():
+            first, last = window(part, depth=45)
+            # A very wide bump clear of zero is smooth, so evenly spaced terms can stand in for their neighbours.
+            stride = np.where(first > 0, np.ceil((last - first + 1) / max(256, 2**17 // total.size)), 1)
+            count, step = int(((last - first) / stride).max()) + 1, max(1, CHUNK // total.size)
+            for start in range(0, count, step):
+                y = first + stride * np.add.outer(np.arange(start, min(start + step, count)), np.zeros(self.shape))
+                log_weight = np.fmax(part._log_density(y) + np.log(share * stride), -np.inf)
+                total, mass = total + terms(y, log_weight).sum(axis=0), mass + np.exp(log_weight).sum(axis=0)
+        return total, mass

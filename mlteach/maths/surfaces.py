@@ -1,0 +1,95 @@
+"""The loss over a grid of two parameters."""
+
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mlteach.maths.base import Model
+from mlteach.maths.inputs import Array, InvalidParameter, as_data, as_finite
+from mlteach.maths.losses import row_losses
+
+MOST_POINTS = 1_000_000
+MOST_POINTS_TIMES_ROWS = 2_000_000_000
+CHUNK = 2**15
+
+
+def loss_surface(model: Model, x: ArrayLike, y: ArrayLike, **params: ArrayLike) -> Array:
+    """The mean NLL of ``model(x, **params)`` at every point of a grid, shaped (first grid, second grid).
+
+    Two of the parameters are 1-D grids and the rest are numbers. To draw the result with matplotlib's ``contour``,
+    transpose it. An invalid parameter anywhere on the grid is an error. So is a grid of more than a million points,
+    or one whose points times the number of values in ``y`` exceed two thousand million.
+    """
+    grid = _Grid(model, x, y, params)
+    surface = grid.surface()
+    for point in grid.points[np.isnan(surface).ravel()]:
+        try:
+            grid.loss(*point)
+        except InvalidParameter as error:
+            where = ", ".join(f"{name}={value:g}" for name, value in zip(grid.names, point, strict=True))
+            raise InvalidParameter(f"The model is invalid at {where}. {error}") from None
+    return surface
+
+
+def surface_with_gaps(model: Model, x: ArrayLike, y: ArrayLike, **params: ArrayLike) -> Array:
+    """Like ``loss_surface``, but NaN wherever a parameter is invalid."""
+    return _Grid(model, x, y, params).surface()
+
+
+class _Grid:
+    def __init__(self, model: Model, x: ArrayLike, y: ArrayLike, params: dict[str, ArrayLike]) -> None:
+        self.model, (self.x, self.y) = model, as_data(x, y)
+        arrays = {name: as_finite(value, name) for name, value in params.items()}
+        self.names = [name for name, value in arrays.items() if value.ndim == 1]
+        if len(self.names) != 2 or not all(arrays[name].size for name in self.names):
+            raise ValueError(
+                f"Exactly two parameters must be 1-D grids, such as np.linspace(0, 1, 40), and neither may be empty. "
+                f"The grids given are {self.names}. Give each other parameter one number."
+            )
+        self.fixed = {name: params[name] for name in params if name not in self.names}
+        first, second = (arrays[name] for name in self.names)
+        self.shape = len(first), len(second)
+        if len(first) * len(second) > (limit := min(MOST_POINTS, MOST_POINTS_TIMES_ROWS // self.y.size)):
+            raise ValueError(
+                f"A grid of {len(first)} × {len(second)} points is too large: the limit for this data is {limit:,}. "
+                "Use a coarser grid or fewer rows."
+            )
+        self.points = np.column_stack([np.repeat(first, len(second)), np.tile(second, len(first))])
+
+    def surface(self) -> Array:
+        """Try many points in each call of the model, and trust that only if it agrees with plain calls."""
+        count, step = len(self.points), CHUNK // self.y.size
+        if step > 1:
+            with suppress(Exception):  # a real bug is raised again by the plain loop
+                chunks = [self._together(self.points[start : start + step]) for start in range(0, count, step)]
+                losses = np.concatenate(chunks)
+                valid = np.flatnonzero(~np.isnan(losses))
+                checked = [0, count - 1, *valid[(np.array([0.09, 0.38, 0.62, 0.97]) * len(valid)).astype(int)]]
+                if np.allclose(losses[checked], self._in_turn(self.points[checked]), 1e-10, 1e-12, equal_nan=True):
+                    return losses.reshape(self.shape)
+        return self._in_turn(self.points).reshape(self.shape)
+
+    def loss(self, first: Any, second: Any) -> Any:
+        with np.errstate(all="ignore"):
+            dist = self.model(self.x, **dict(zip(self.names, (first, second), strict=True)), **self.fixed)
+            return row_losses(dist, self.y, leading=np.shape(first)[:1]).mean(axis=-1)
+
+    def _in_turn(self, points: Array) -> Array:
+        losses = np.full(len(points), np.nan)
+        for index, point in enumerate(points):
+            with suppress(InvalidParameter):
+                losses[index] = self.loss(*point)
+        return losses
+
+    def _together(self, points: Array) -> Array:
+        losses = np.full(len(points), np.nan)
+        try:
+            losses[:] = self.loss(*points.T.copy().reshape(2, -1, *(1 for _ in self.y.shape)))
+        except InvalidParameter as error:
+            if error.valid.ndim <= self.y.ndim or len(error.valid) != len(points):
+                return self._in_turn(points)
+            if (valid := error.valid.reshape(len(points), -1).all(axis=1)).any():
+                losses[valid] = self._together(points[valid])
+        return losses
