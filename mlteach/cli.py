@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import signal
 import sys
 from collections.abc import Container, Sequence
 from pathlib import Path
@@ -60,7 +61,9 @@ def _lab(arguments: list[str], solutions: bool) -> None:
     name, options = _split_folder(arguments, LabApp.flags)
     folder = Path(name).expanduser().absolute()
     _copy(folder, solutions)
-    LabApp.launch_instance(
+    # Jupyter handles Ctrl-C itself only on a Unix terminal. Elsewhere an interrupt can leave it hanging.
+    signal.signal(signal.SIGINT, lambda *_: signal.raise_signal(signal.SIGTERM))
+    LabApp.launch_instance(  # type: ignore[no-untyped-call]
         [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}", *options]
     )
 

@@ -39,7 +39,9 @@ def lessons(tmp_path, monkeypatch):
 def launches(monkeypatch):
     recorded = []
     monkeypatch.setattr(LabApp, "launch_instance", recorded.append)
-    return recorded
+    handler = signal.getsignal(signal.SIGINT)
+    yield recorded
+    signal.signal(signal.SIGINT, handler)
 
 
 def refusal(*arguments):
@@ -156,12 +158,24 @@ def test_an_unquoted_name_with_spaces_is_refused(lessons, launches, capsys):
     assert not os.listdir()
 
 
-def test_lab_serves_the_first_lesson_behind_a_token_and_stops_on_ctrl_c(tmp_path):
+@pytest.mark.parametrize("on_a_terminal", [True, False])
+def test_lab_serves_the_first_lesson_behind_a_token_and_stops_on_ctrl_c(tmp_path, on_a_terminal):
     runtime, log = tmp_path / "runtime", tmp_path / "log"
-    environment = os.environ | {"JUPYTER_RUNTIME_DIR": str(runtime), "JUPYTER_CONFIG_DIR": str(tmp_path / "config")}
+    environment = os.environ | {
+        "JUPYTER_CONFIG_DIR": str(tmp_path / "config"),
+        "JUPYTER_DATA_DIR": str(tmp_path / "data"),
+        "JUPYTER_RUNTIME_DIR": str(runtime),
+    }
     options = ["--no-browser", "--allow-root", "--ip", "127.0.0.1", "--port", "0", "-y"]
     command = [sys.executable, "-m", "mlteach", "lab", tmp_path / "mes leçons", *options]
-    with log.open("wb") as output, subprocess.Popen(command, env=environment, stdout=output, stderr=output) as process:
+    keyboard, terminal = os.openpty()
+    source = terminal if on_a_terminal else subprocess.DEVNULL
+    with (
+        open(keyboard, "wb"),
+        open(terminal, "rb"),
+        log.open("wb") as output,
+        subprocess.Popen(command, env=environment, stdin=source, stdout=output, stderr=output) as process,
+    ):
         try:
             deadline = time.monotonic() + 120
             while b"Control-C" not in log.read_bytes():

@@ -56,8 +56,8 @@ def test_every_data_set_comes_along(programs, tmp_path):
     assert rows and rows == [str(len(file.read_text().splitlines()) - 1) for file in files]
 
 
-def test_binders_recipe_installs_the_pins_and_the_package():
+def test_binder_runs_the_install_script_on_a_new_enough_python():
     options = ["--no-build", "--user-id", "1000", "--user-name", "jovyan"]
     dockerfile = run(sys.executable, "-m", "repo2docker", *options, ".", cwd=ROOT)
-    for step in ("py-3.11", '-r "binder/requirements.txt"', "binder/postBuild"):
-        assert step in dockerfile
+    assert "py-3.11" in dockerfile
+    assert dockerfile.index("src/ ${REPO_DIR}/") < dockerfile.index("RUN ./binder/postBuild")
