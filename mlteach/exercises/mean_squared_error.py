@@ -23,8 +23,8 @@ def mse_gradient(x: Array, y: Array, w: float, b: float) -> Array:
     return np.asarray(2 * design.T @ (design @ [w, b] - y) / len(y))
 
 
-def vector_nll(y: Array, mu: Array) -> float:
-    return normal_nll(y, mu, 1.0)
+def vector_nll(y: Array, mu: Array, sigmas: Array) -> float:
+    return float(nll(Normal(mu, sigmas), y))
 
 
 EXERCISES = [
@@ -130,30 +130,35 @@ EXERCISES = [
         "vector_nll",
         vector_nll,
         cases=[
-            ([[1.0, 2.0], [0.0, -1.0], [3.0, 1.0]], [[0.0, 2.0], [2.0, 0.0], [3.0, 0.5]]),
-            ([[1.0, 0.0, -2.0], [0.5, 3.0, 1.0]], [[0.0, 0.5, 1.0], [1.0, 1.0, 1.0]]),
-            ([[2.0], [-1.0], [0.5], [4.0]], [[1.0], [1.5], [0.0], [3.0]]),
+            ([[1.0, 2.0], [0.0, -1.0], [3.0, 1.0]], [[0.0, 2.0], [2.0, 0.0], [3.0, 0.5]], [2.0, 3.0]),
+            ([[1.0, 0.0, -2.0], [0.5, 3.0, 1.0]], [[0.0, 0.5, 1.0], [1.0, 1.0, 1.0]], [0.5, 1.5, 0.7]),
+            ([[2.0, 0.0], [-1.0, 1.0], [0.5, 2.0], [4.0, 0.5]], np.ones((4, 2)), [1.2, 0.4]),
         ],
         mistakes=[
             mistakes.LOST_MINUS,
             mistakes.SUM_FOR_MEAN,
             mistakes.BITS_FOR_NATS,
-            *mistakes.constant("the factor in front of the exponential", lambda y, mu: y.shape[1] * HALF_LOG_TWO_PI),
-            (
-                "Your constant is the one for a single dimension. Each of the d dimensions brings its own.",
-                lambda y, mu: vector_nll(y, mu) - (y.shape[1] - 1) * HALF_LOG_TWO_PI,
+            *mistakes.sigma_arguments("sigmas"),
+            *mistakes.constant("the 2π of each density", lambda y, mu, sigmas: len(sigmas) * HALF_LOG_TWO_PI),
+            *mistakes.constant("the σ in front of each exponential", lambda y, mu, sigmas: np.log(sigmas).sum()),
+            *mistakes.constant(
+                "the factor in front of each exponential", lambda y, mu, sigmas: vector_nll(y, y, sigmas)
             ),
             (
-                "Your constant grows with the number of rows n, and it should grow with the number of columns d.",
-                lambda y, mu: vector_nll(y, mu) + (len(y) - y.shape[1]) * HALF_LOG_TWO_PI,
+                "Your 2π is the one for a single dimension. Each of the d outputs brings its own.",
+                lambda y, mu, sigmas: vector_nll(y, mu, sigmas) - (len(sigmas) - 1) * HALF_LOG_TWO_PI,
             ),
             (
-                "You take the mean over the dimensions as well as the rows. Within a row, log-densities add.",
-                lambda y, mu: vector_nll(y, mu) / y.shape[1],
+                "You take the mean over the outputs as well as the rows. Within a row, log-densities add.",
+                lambda y, mu, sigmas: vector_nll(y, mu, sigmas) / len(sigmas),
+            ),
+            (
+                "You sum over the rows and average over the outputs. Swap the axes: a row is one observation.",
+                lambda y, mu, sigmas: vector_nll(y, mu, sigmas) * len(y) / len(sigmas),
             ),
             (
                 "The constant is right, but you take the mean of the squares within a row. A squared length is a sum.",
-                lambda y, mu: vector_nll(y / np.sqrt(y.shape[1]), mu / np.sqrt(y.shape[1])),
+                lambda y, mu, sigmas: vector_nll((y - mu) / np.sqrt(len(sigmas)), 0 * mu, sigmas),
             ),
         ],
     ),

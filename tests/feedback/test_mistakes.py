@@ -70,7 +70,7 @@ RIGHT = [
     ("mse_gradient", lambda *case: list(gradient(*case))),
     ("mse_gradient", lambda *case: np.array(gradient(*case))),
     ("mse_gradient", lambda *case: pd.Series(gradient(*case), index=["w", "b"])),
-    ("vector_nll", lambda y, mu: -stats.multivariate_normal(np.zeros(y.shape[1])).logpdf(y - mu).mean()),
+    ("vector_nll", lambda y, mu, s: -stats.multivariate_normal(cov=np.diag(s**2)).logpdf(y - mu).mean()),
     ("variance_mle", lambda y, mu: stats.norm.fit(y - mu, floc=0)[1] ** 2),
 ]
 
@@ -116,11 +116,11 @@ WRONG = [
     ("normal_nll", lambda y, mu, s: mse(y, mu) / (2 * s**2), "dropped a constant: the whole"),
     ("normal_nll", lambda y, mu, s: -np.log(stats.norm(mu, s).pdf(y)).mean(), "underflows"),
     ("mse_gradient", lambda x, y, w, b: (2 * np.mean((y - w * x - b) * x), 2 * np.mean(y - w * x - b)), "downhill"),
-    ("vector_nll", half_squares, "dropped a constant"),
-    ("vector_nll", lambda y, mu: half_squares(y, mu) - y.shape[1] / 2 * LOG_2PI, "constant has the wrong sign"),
-    ("vector_nll", lambda y, mu: half_squares(y, mu) + LOG_2PI / 2, "single dimension"),
-    ("vector_nll", lambda y, mu: (mse(y, mu) + y.shape[1] * LOG_2PI) / 2, "squared length"),
-    ("vector_nll", lambda y, mu: -stats.norm(mu).logpdf(y).sum(axis=1), "average them"),
+    ("vector_nll", lambda y, mu, s: half_squares(y / s, mu / s), "dropped a constant"),
+    ("vector_nll", lambda y, mu, s: half_squares(y / s, mu / s) - np.log(2 * np.pi * s**2).sum() / 2, "wrong sign"),
+    ("vector_nll", lambda y, mu, s: half_squares(y / s, mu / s) + np.log(s).sum() + LOG_2PI / 2, "single dimension"),
+    ("vector_nll", lambda y, mu, s: (mse(y / s, mu / s) + np.log(2 * np.pi * s**2).sum()) / 2, "squared length"),
+    ("vector_nll", lambda y, mu, s: -stats.norm(mu, s).logpdf(y).sum(axis=1), "average them"),
     ("variance_mle", lambda y, mu: np.sum((y - mu) ** 2) / (len(y) - 1), "n − 1"),
     ("variance_mle", lambda y, mu: np.sqrt(mse(y, mu)), "return the standard deviation"),
 ]

@@ -1,0 +1,128 @@
+"""The explorers of lesson 08."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from mlteach import datasets
+from mlteach.explorers import straight_truth as truth
+from mlteach.explorers.straight_truth import B_AXIS, B_GRID, W_AXIS, W_GRID
+from mlteach.interaction.controls import Choice, Slider
+from mlteach.interaction.engine import Explorer
+from mlteach.interaction.readout import Numbers
+from mlteach.maths.descent import descend
+from mlteach.maths.distributions import Normal
+from mlteach.maths.inputs import Array
+from mlteach.pictures.picture import Picture
+from mlteach.pictures.style import BEST, DATA, LOSS, MODEL, TRUTH
+
+
+def squared_error() -> Explorer:
+    """A line with its residual squares and normal bells, beside the MSE, NLL and KL surfaces (lesson 08)."""
+    x, y = truth.sample(12, seed=47)
+    averages: dict[str, Callable[..., Array]] = {
+        "the 12 points": partial(truth.sample_mse, x=x, y=y),
+        "the whole truth": truth.expected_mse,
+    }
+    optima = {"the 12 points": truth.least_squares(x, y), "the whole truth": {"w": truth.TRUE_W, "b": truth.TRUE_B}}
+    ends, offsets = np.array([-3.0, 3.0]), np.linspace(-3, 3, 41)
+
+    picture = Picture(1.7, 1, 1, 1)
+    data, *surfaces = picture.panels
+    data.setup("MSE is the mean area of a square", ("input $x$", -3, 3), ("output $y$", -3.5, 4))
+    data.curve(ends, truth.TRUE_W * ends + truth.TRUE_B, TRUTH, "true mean")
+    data.points(x, y, DATA, "data", markersize=6)
+    for panel, title in zip(surfaces, ["MSE", "Mean NLL (nats)", "KL (nats)"], strict=True):
+        panel.setup(title, W_AXIS, B_AXIS)
+    for panel in surfaces[1:]:
+        panel.set(ylabel="", yticklabels=[])
+
+    def scenery(sigma: float, over: str) -> None:
+        mse = averages[over](W_GRID[:, None], B_GRID)
+        losses = mse, truth.normal_nll(mse, sigma), truth.line_kl(W_GRID[:, None], B_GRID, sigma)
+        levels = [0.6, 1, 1.5, 2, 3, 4, 6], [1.2, 1.5, 2, 3, 4, 6, 9], [0.2, 0.5, 1, 2, 3, 5, 8]
+        lowest = optima[over], optima[over], optima["the whole truth"]
+        for panel, loss, heights, best in zip(surfaces, losses, levels, lowest, strict=True):
+            panel.surface(W_GRID, B_GRID, loss, heights)
+            panel.mark(best["w"], best["b"], BEST, "lowest point")
+
+    def draw(w: float, b: float, sigma: float, over: str) -> Numbers:
+        mean = w * x + b
+        side = np.abs(y - mean) * data.aspect() * np.where(x > 0, -1, 1)
+        data.curve(ends, w * ends + b, MODEL, "model")
+        data.boxes(x, mean, x + side, y, LOSS, "squared residuals", alpha=0.13, linewidth=0.7)
+        density = np.exp(Normal(0, sigma).log_prob(sigma * offsets))
+        bells = [np.c_[at + 0.7 * density, w * at + b + sigma * offsets] for at in (-2.5, -0.5, 1.5)]
+        data.polygons(bells, MODEL, r"$p_\theta(y \mid x)$", alpha=0.3, linewidth=1, zorder=2)
+        data.points(x, y, DATA, markersize=6)
+        for panel in surfaces:
+            panel.mark(w, b)
+        mse = averages[over](w, b)
+        return {
+            "MSE": float(mse),
+            "mean NLL": float(truth.normal_nll(mse, sigma)),
+            "KL from the truth": float(truth.line_kl(w, b, sigma)),
+        }
+
+    return Explorer(
+        picture,
+        draw,
+        {
+            **truth.LINE_SLIDERS,
+            "sigma": Slider("σ  noise width", 0.3, 1.3, start=truth.TRUE_SIGMA),
+            "over": Choice("average over", list(averages)),
+        },
+        scenery=scenery,
+        buttons={"Go to the lowest MSE": lambda over: optima[over]},
+        alt="A line through twelve points, with a square on each residual and normal densities standing sideways on "
+        "the line. Beside it, the MSE, NLL and KL over slope and intercept are three bowls with nearly one bottom.",
+    )
+
+
+def learning_rate() -> Explorer:
+    """Gradient descent on the penguins' MSE, at a learning rate that can crawl, zigzag or diverge (lesson 08)."""
+    penguins = datasets.load("penguins").dropna(subset=["flipper_length_mm", "body_mass_g"])
+    x, y = penguins["flipper_length_mm"].to_numpy() / 10 - 19, penguins["body_mass_g"].to_numpy() / 1000
+    best, most_steps = truth.least_squares(x, y), 30
+    lowest = float(truth.sample_mse(best["w"], best["b"], x, y))
+    slopes, intercepts, ends = np.linspace(-2, 4, 80), np.linspace(-0.5, 6, 80), np.array([-2.5, 4.5])
+
+    picture = Picture(1, 1, 1)
+    data, surface, history = picture.panels
+    data.setup(
+        "The line after $t$ steps", ("$x$: flipper length − 19 (cm)", -2.5, 4.5), ("body mass $y$ (kg)", -0.5, 8)
+    )
+    data.points(x, y, DATA, "penguins", markersize=3, alpha=0.6)
+    surface.setup("The path across the MSE", ("slope $w$ (kg/cm)", -2, 4), ("intercept $b$ (kg)", -0.5, 6))
+    surface.surface(slopes, intercepts, truth.sample_mse(slopes[:, None], intercepts, x, y))
+    surface.mark(best["w"], best["b"], BEST, "lowest MSE")
+    history.setup("Does the loss fall?", ("step $t$", 0, most_steps), ("MSE (kg²)", 0.1, 1e4), yscale="log")
+    history.rule(BEST, y=lowest)
+
+    def gradient(theta: Array) -> Array:
+        residuals = y - (theta[0] * x + theta[1])
+        return np.array([-2 * np.mean(residuals * x), -2 * np.mean(residuals)])
+
+    def draw(rate: float, step: int) -> Numbers:
+        w, b = descend(gradient, np.zeros(2), rate, step).T
+        mse = truth.sample_mse(w, b, x, y)
+        data.curve(ends, w[-1] * ends + b[-1], MODEL, "model")
+        surface.curve(w, b, LOSS, "descent", linewidth=1.2, marker="o", markersize=3)
+        surface.mark(w[-1], b[-1])
+        history.curve(np.arange(step + 1), mse, LOSS)
+        history.mark(step, mse[-1])
+        return {"w": w[-1], "b": b[-1], "MSE": mse[-1], "lowest MSE": lowest}
+
+    curvatures = np.linalg.eigvalsh(2 * np.array([[np.mean(x**2), x.mean()], [x.mean(), 1]]))
+    return Explorer(
+        picture,
+        draw,
+        {
+            "rate": Slider("η  learning rate", 0.01, 0.3, start=0.05, step=0.005),
+            "step": Slider("t  steps taken", 0, most_steps, start=20, step=1),
+        },
+        buttons={"Go to the quickest rate": lambda: {"rate": 2 / curvatures.sum(), "step": most_steps}},
+        alt="Gradient descent fits a line to penguin body mass against flipper length. Its path curves along a narrow "
+        "valley of the MSE towards the lowest point, and the loss falls with each step.",
+    )

@@ -1,0 +1,182 @@
+"""The one engine that every explorer runs on."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from importlib.resources import files
+from inspect import signature
+from typing import Any
+
+import ipywidgets
+
+from mlteach.interaction import notebook
+from mlteach.interaction.controls import Button, Choice, Slider
+from mlteach.interaction.readout import Numbers, numbers_html, problem_html
+from mlteach.pictures.picture import MARKS, SCENERY, Picture
+
+Settings = Mapping[str, Any]
+
+
+class Notice(ValueError):
+    """Something that a setting of the controls rules out. It is shown to the learner, and is no fault."""
+
+
+def _wanted_by(function: Callable[..., Any], settings: Settings) -> Settings:
+    """The settings that the function names: all of them, if it takes `**settings`."""
+    parameters = signature(function).parameters
+    if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values()):
+        return settings
+    return {name: settings[name] for name in parameters}
+
+
+def _classed(widget: Any, name: str) -> Any:
+    return widget.add_class(f"mlteach-{name}")
+
+
+class Explorer(ipywidgets.VBox):
+    """A picture, its numbers, and the controls that move them.
+
+    `draw` adds the moving marks to the picture's panels and returns the numbers to show. `scenery` does the same for
+    slow marks that lie under those, such as a surface, and runs only when a control that it names has moved; it returns
+    nothing. Each of the `buttons` returns the settings to jump to. All three receive the controls that they name.
+    """
+
+    def __init__(
+        self,
+        picture: Picture,
+        draw: Callable[..., Numbers],
+        controls: Mapping[str, Slider | Choice],
+        *,
+        alt: str,
+        scenery: Callable[..., None] = lambda: None,
+        buttons: Mapping[str, Callable[..., Settings]] | None = None,
+    ) -> None:
+        super().__init__()
+        self._picture, self._draw, self._scenery, self._alt = picture, draw, scenery, alt
+        self._scenery_settings: Settings | None = None
+        self._jumping = False
+        self._problem = ""
+        self._controls = {name: control.widget() for name, control in controls.items()}
+        for name, widget in self._controls.items():
+            widget.description = controls[name].label
+            widget.style.description_width = f"{0.62 * max(len(each.label) for each in controls.values()):.1f}em"
+            widget.observe(self._on_move, "value")
+        start = self._settings()
+        actions = {**(buttons or {}), "Reset": lambda: start}
+        self._buttons = {label: Button(label, partial(self._jump, action)) for label, action in actions.items()}
+
+        with picture.layer(SCENERY):  # a dry run, from which the legend learns its entries
+            scenery(**_wanted_by(scenery, start))
+            draw(**_wanted_by(draw, start))
+        backdrop = _classed(ipywidgets.Image(value=picture.freeze(), tooltip=alt), "backdrop")
+        self._middle, self._frame = _classed(ipywidgets.Image(), "scenery"), _classed(ipywidgets.Image(), "frame")
+        self._readout = _classed(ipywidgets.HTML(), "numbers")
+        self._paint()
+        button_row = _classed(ipywidgets.HBox(list(self._buttons.values())), "buttons")
+        stylesheet = files(__package__).joinpath("explorer.css").read_text(encoding="utf-8")
+        self.children = [
+            _classed(ipywidgets.Box([self._frame, self._middle, backdrop]), "picture"),
+            self._readout,
+            _classed(ipywidgets.Box([*self._controls.values(), button_row]), "controls"),
+            ipywidgets.HTML(f"<style>{stylesheet}</style>", layout={"display": "none"}),
+        ]
+        _classed(self, "explorer")
+        notebook.when_cell_runs_again(self._dispose)
+
+    def _settings(self) -> Settings:
+        return {name: widget.value for name, widget in self._controls.items()}
+
+    def _paint(self) -> None:
+        settings = self._settings()
+        wanted = _wanted_by(self._scenery, settings)
+        if wanted != self._scenery_settings:
+            self._scenery_settings = None
+            with self._picture.layer(SCENERY):
+                self._scenery(**wanted)
+            self._scenery_png, self._scenery_settings = self._picture.overlay(SCENERY), wanted
+        with self._picture.layer(MARKS):
+            numbers = self._draw(**_wanted_by(self._draw, settings))
+        # Nothing is sent until all is drawn, so that the layers and the numbers arrive together.
+        self._frame.value, self._middle.value = self._picture.overlay(MARKS), self._scenery_png
+        self._problem, self._readout.value = "", numbers_html(numbers)
+
+    def _on_move(self, _change: object = None) -> None:
+        if not self._jumping:
+            with self._showing_problems():
+                self._paint()
+
+    def _jump(self, action: Callable[..., Settings]) -> None:
+        """Move several controls for the price of one frame."""
+        with self._showing_problems():
+            target = action(**_wanted_by(action, self._settings()))
+            for name, value in target.items():
+                self._require_in_range(self._controls[name], value)
+            self._jumping = True
+            try:
+                for name, value in target.items():
+                    self._controls[name].value = value
+            finally:
+                self._jumping = False
+            self._on_move()
+
+    @staticmethod
+    def _require_in_range(widget: Any, value: Any) -> None:
+        """A slider would clamp the value, and so pass off its own end as the optimum."""
+        if isinstance(widget, ipywidgets.Dropdown):
+            return
+        low, high = (10**widget.min, 10**widget.max) if hasattr(widget, "base") else (widget.min, widget.max)
+        slack = 1e-9 * (high - low)
+        if not low - slack <= value <= high + slack:
+            raise Notice(
+                f"That needs {widget.description} = {value:.4g}, but its slider runs from {low:g} to {high:g}."
+            )
+
+    @contextmanager
+    def _showing_problems(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            expected = isinstance(error, Notice)
+            self._problem = str(error) if expected else f"{type(error).__name__}: {error}"
+            self._readout.value = problem_html(self._problem)
+            if not (expected or notebook.in_kernel()):
+                raise
+
+    def _dispose(self) -> None:
+        """Close every widget inside, which ipywidgets would otherwise keep for as long as the kernel lives."""
+        widgets = [self]
+        for widget in widgets:
+            parts = (getattr(widget, name, None) for name in ("layout", "style"))
+            widgets += [*getattr(widget, "children", ()), *filter(None, parts)]
+        for widget in widgets:
+            widget.close()
+        self._picture.release()
+        # IPython's output history still holds the explorer itself, so it must let go of everything.
+        self.children = []
+        for name in (
+            "_picture",
+            "_draw",
+            "_scenery",
+            "_controls",
+            "_buttons",
+            "_scenery_png",
+            "_middle",
+            "_frame",
+            "_readout",
+        ):
+            delattr(self, name)
+
+    def __repr__(self) -> str:
+        return f"<Explorer: {self._alt}>"
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
+        if self.comm is None:
+            return {"text/plain": "This explorer is closed, because the cell that made it has run again."}
+        return {
+            notebook.WIDGET_VIEW: {"version_major": 2, "version_minor": 0, "model_id": self.model_id},
+            "text/html": notebook.still_html(self._picture.still(), self._alt),
+            "text/plain": repr(self),
+        }
+
+    def _ipython_display_(self) -> None:
+        notebook.display_with_still(self._repr_mimebundle_())

@@ -1,0 +1,444 @@
+# %% [markdown] tags=["slide"]
+# # 08 · Mean squared error
+#
+# **Why do we square the errors?** By the end you can:
+#
+# - derive mean squared error from a normal distribution, for one output or many;
+# - say why the MSE, the NLL and the KL lead to the same line;
+# - recognise a learning rate that is too large;
+# - say what MSE finds when the noise is not normal.
+
+# %% [markdown]
+# About 30 minutes. You need the recipe from [lesson 04](04_maximum_likelihood.ipynb) and gradient descent from
+# [lesson 06](06_binary_cross_entropy.ipynb).
+
+# %%
+import numpy as np
+from scipy.optimize import minimize
+
+import mlteach as ml
+
+# %% [markdown] tags=["slide"]
+# ## Which guesser is better?
+#
+# Two people guess the masses of three penguins. These are their errors, in kg:
+#
+# | | first penguin | second | third |
+# |---|---|---|---|
+# | Guesser A | 0 | 0 | 0.9 |
+# | Guesser B | 0.4 | 0.4 | 0.4 |
+
+# %%
+errors = {"A": np.array([0, 0, 0.9]), "B": np.array([0.4, 0.4, 0.4])}
+for guesser, error in errors.items():
+    print(f"{guesser}: mean absolute error {np.mean(np.abs(error)):.2f}, mean squared error {np.mean(error**2):.2f}")
+
+# %% [markdown] tags=["step"]
+# By absolute error A wins, 0.30 to 0.40. By squared error B wins, 0.16 to 0.27. The choice of loss decides the
+# contest, so it had better have a reason.
+
+# %% [markdown]
+# Here is the real task. For 342 penguins we predict the body mass $y$, in kg, from the flipper length. We take $x$ to
+# be the flipper length in cm minus 19, so that $x = 0$ is an ordinary penguin and not one without flippers.
+
+# %%
+penguins = ml.datasets.load("penguins").dropna(subset=["flipper_length_mm", "body_mass_g"])
+x = penguins["flipper_length_mm"].to_numpy() / 10 - 19
+y = penguins["body_mass_g"].to_numpy() / 1000
+print(f"{len(y)} penguins, from {y.min():.1f} to {y.max():.1f} kg")
+
+# %% [markdown] tags=["slide"]
+# ## Follow the recipe
+#
+# **1. Choose a distribution over $y$.** Penguins with equal flippers differ in mass for many small reasons that add
+# up, which suggests a normal distribution with some mean $\mu$ and standard deviation $\sigma$:
+#
+# $$\mathcal{N}(y;\, \mu, \sigma^2) = \frac{1}{\sqrt{2\pi\sigma^2}} \exp\left(-\frac{(y - \mu)^2}{2\sigma^2}\right)$$
+
+# %% [markdown] tags=["step"]
+# **2. Let the model compute its parameters from $x$.** The mean is $f_\theta(x) = wx + b$, a line with parameters
+# $\theta = (w, b)$. For now $\sigma$ is a fixed number of our choosing:
+#
+# $$p_\theta(y \mid x) = \mathcal{N}(y;\, f_\theta(x), \sigma^2)$$
+
+# %% [markdown] tags=["slide"]
+# **3. Minimise the NLL.** Start with one pair $(x_i, y_i)$. The log of a product is the sum of the logs:
+#
+# $$-\log p_\theta(y_i \mid x_i) = -\log \frac{1}{\sqrt{2\pi\sigma^2}}
+#   - \log \exp\left(-\frac{(y_i - f_\theta(x_i))^2}{2\sigma^2}\right)$$
+
+# %% [markdown] tags=["step"]
+# In the first term, $-\log(1/\sqrt{a}) = \tfrac12 \log a$. In the second, the log undoes the exponential and the two
+# minus signs cancel:
+#
+# $$-\log p_\theta(y_i \mid x_i) = \tfrac12 \log(2\pi\sigma^2) + \frac{(y_i - f_\theta(x_i))^2}{2\sigma^2}$$
+
+# %% [markdown] tags=["step"]
+# There is the square. It came down from the exponent of the normal density.
+
+# %% [markdown] tags=["slide"]
+# Now average over the $n$ pairs to get the mean NLL, $L(\theta)$. The first term is the same for every pair, and so is
+# the factor $1/(2\sigma^2)$, so both come out of the average:
+#
+# $$L(\theta) = \tfrac12 \log(2\pi\sigma^2) + \frac{1}{2\sigma^2}
+#   \underbrace{\frac1n \sum_{i=1}^n (y_i - f_\theta(x_i))^2}_{\mathrm{MSE}(\theta)}$$
+#
+# The miss $y_i - f_\theta(x_i)$ is called a **residual**, and its mean square is the **mean squared error**.
+
+# %% [markdown] tags=["step"]
+# Adding a constant lifts a surface, and a positive factor stretches it upwards. Neither moves its lowest point, so
+#
+# $$\arg\min_\theta L(\theta) = \arg\min_\theta \mathrm{MSE}(\theta)$$
+
+# %% [markdown] tags=["slide"]
+# **4. Predict.** Report the whole distribution $p_\theta(y \mid x)$, or its mode. The density is highest where the
+# square in its exponent is zero, so the mode is the mean:
+#
+# $$\hat{y} = \arg\max_y\, p_\theta(y \mid x) = f_\theta(x)$$
+
+# %% [markdown] tags=["step"]
+# **Least squares is maximum likelihood for a normal distribution of fixed width.** To prefer guesser B is to believe
+# that large errors are very rare, as a normal distribution says they are.
+
+# %% [markdown]
+# ### Exercise: mean squared error
+#
+# Write the MSE of predictions `mu` for observations `y`, two arrays of the same length.
+
+
+# %% tags=["exercise"]
+def my_mse(y, mu):
+    # BEGIN SOLUTION
+    return np.mean((y - mu) ** 2)
+    # END SOLUTION
+
+
+ml.check("mse", my_mse)
+
+# %% [markdown] tags=["hint"]
+# Read the name from right to left: take the errors, square each one, then take the mean.
+
+# %% [markdown]
+# ### Exercise: the whole loss
+#
+# Write the mean NLL of `y` under normal distributions with means `mu` and one standard deviation `sigma`. Keep the
+# constant, so that the result is in nats and can be compared with any other model's.
+
+
+# %% tags=["exercise"]
+def my_normal_nll(y, mu, sigma):
+    # BEGIN SOLUTION
+    return np.log(2 * np.pi * sigma**2) / 2 + np.mean((y - mu) ** 2) / (2 * sigma**2)
+    # END SOLUTION
+
+
+ml.check("normal_nll", my_normal_nll)
+
+# %% [markdown] tags=["hint"]
+# It is the formula for $L(\theta)$, with `mu` in place of $f_\theta(x)$. Both of its terms contain $\sigma^2$, and you
+# are given $\sigma$.
+
+# %% [markdown]
+# ## The same thing in code
+#
+# Take any line, and $\sigma = 0.4$ kg. Our formula agrees with the helper, which knows only the normal density.
+
+# %%
+w, b, sigma = 0.3, 4.0, 0.4
+residuals = y - (w * x + b)
+mse = residuals @ residuals / len(y)
+loss = np.log(2 * np.pi * sigma**2) / 2 + mse / (2 * sigma**2)
+
+np.testing.assert_allclose(loss, ml.nll(ml.Normal(w * x + b, sigma), y))
+print(f"MSE {mse:.3f} kg², mean NLL {loss:.3f} nats")
+
+# %% [markdown]
+# And the line that minimises the NLL is the one that NumPy's least squares routine finds.
+
+
+# %%
+def line(x, w, b):
+    return ml.Normal(w * x + b, sigma)
+
+
+best = ml.fit(line, x, y, start={"w": 0, "b": 0}).params
+np.testing.assert_allclose([best["w"], best["b"]], np.polyfit(x, y, deg=1), rtol=1e-5)
+print(f"w = {best['w']:.3f} kg per cm, b = {best['b']:.3f} kg")
+
+# %% [markdown] tags=["slide"]
+# ## Where is the KL?
+#
+# Average over the truth $p(x, y)$ instead of over a sample. By lesson 02, the conditional KL is that expected NLL
+# minus the conditional entropy $H(Y \mid X)$, which has no $\theta$ in it:
+#
+# $$\mathbb{E}_{x}\, \mathrm{KL}\big(p(y \mid x) \,\Vert\, p_\theta(y \mid x)\big)
+#   = \mathbb{E}_{x, y}\big[-\log p_\theta(y \mid x)\big] - H(Y \mid X)$$
+
+# %% [markdown] tags=["step"]
+# Put in the NLL of one pair from step 3. Once more, only a squared error depends on $\theta$:
+#
+# $$= \frac{\mathbb{E}_{x, y}\big[(y - f_\theta(x))^2\big]}{2\sigma^2} + \tfrac12 \log(2\pi\sigma^2) - H(Y \mid X)$$
+
+# %% [markdown]
+# Nobody knows the true distribution of penguins, so to see a KL we need simulated data. The next explorer draws 12
+# points from the truth $x \sim \mathcal{N}(0, 1)$, $y \mid x \sim \mathcal{N}(0.8x + 0.5,\, 0.6^2)$.
+
+# %% [markdown] tags=["predict"]
+# You have found the best line for $\sigma = 0.6$. Now you halve $\sigma$. What happens to the best line?
+#
+# - [ ] It moves closer to the points, because errors now cost more.
+#   Each squared error does cost four times as much, but that is so for every line, so the same line wins.
+# - [x] It stays where it is.
+#   $\sigma$ only stretches and lifts the surface over $(w, b)$. The lowest point stays put, though its height changes.
+# - [ ] It swings towards the points that it misses most.
+#   That would need large errors to gain weight over small ones. Here all are scaled by the same $1/(2\sigma^2)$.
+
+# %% tags=["explorer"]
+ml.explorers.squared_error()
+
+# %% [markdown]
+# **Try it.** Each point of a surface is one line; paler is lower, and the orange ring is your line.
+#
+# 1. Move $w$ and $b$ until the squares are as small as you can make them. Where is the ring now on the MSE surface, and
+#    on the NLL surface? Check with **Go to the lowest MSE**.
+# 2. Drag $\sigma$ from end to end. Which surfaces change? Does any star move?
+# 3. The KL's star is a little way from the other two, because 12 points only estimate the truth. Set *average over* to
+#    *the whole truth*: now all three surfaces have one lowest point. Go there with $\sigma = 0.6$. The KL is zero. Why
+#    is the MSE not?
+
+# %% [markdown]
+# The MSE stops at $0.6^2 = 0.36$, the variance of the noise, which no line can predict.
+
+# %% [markdown] tags=["slide"]
+# ## Walking downhill
+#
+# Write $r_i = y_i - (wx_i + b)$ for a residual. By the chain rule, $r_i^2$ has derivative $2r_i$ times that of $r_i$,
+# which is $-x_i$ for $w$ and $-1$ for $b$. Averaging over the pairs,
+#
+# $$\frac{\partial\, \mathrm{MSE}}{\partial w} = -\frac2n \sum_{i=1}^n r_i x_i \qquad\qquad
+#   \frac{\partial\, \mathrm{MSE}}{\partial b} = -\frac2n \sum_{i=1}^n r_i$$
+
+# %% [markdown] tags=["step"]
+# Gradient descent takes step after step against this gradient, scaled by the learning rate $\eta$:
+#
+# $$\theta \leftarrow \theta - \eta\, \nabla \mathrm{MSE}(\theta)$$
+
+# %% [markdown]
+# ### Exercise: the gradient
+#
+# Return the two derivatives as a pair, the one for `w` first.
+
+
+# %% tags=["exercise"]
+def my_mse_gradient(x, y, w, b):
+    # BEGIN SOLUTION
+    residuals = y - (w * x + b)
+    return -2 * np.mean(residuals * x), -2 * np.mean(residuals)
+    # END SOLUTION
+
+
+ml.check("mse_gradient", my_mse_gradient)
+
+# %% [markdown] tags=["hint"]
+# Compute the array of residuals first. Each derivative is then one call of `np.mean`, times a number.
+
+# %% [markdown] tags=["hint"]
+# To check your signs: if the line lies below all the points, raising $b$ helps, so its derivative must be negative.
+
+# %% [markdown] tags=["predict"]
+# The penguins' MSE is a bowl with a single lowest point. Does gradient descent always get there?
+#
+# - [ ] Yes, because every step sets off downhill.
+#   It sets off downhill, but a long step can cross the valley and land higher on the far side.
+# - [ ] Yes, and the larger the learning rate, the sooner.
+#   Only up to a point. Beyond it the steps overshoot, and the path wastes its time zigzagging.
+# - [x] No. With too large a learning rate, the loss grows without limit.
+#   A step that lands higher meets a steeper wall, so the next step is longer still.
+
+# %% tags=["explorer"]
+ml.explorers.learning_rate()
+
+# %% [markdown]
+# **Try it.** The descent starts from $w = b = 0$.
+#
+# 1. Drag $t$ up from 0. Which does the path do first: drop into the valley, or travel along it?
+# 2. Set $t$ to 30 and raise $\eta$ slowly. Find where the path begins to zigzag, and where the loss begins to climb.
+# 3. Press **Go to the quickest rate**. How far is that rate from disaster?
+
+# %% [markdown]
+# This is one place where $\sigma$ does matter. The gradient of the NLL is that of the MSE divided by $2\sigma^2$, so
+# halving $\sigma$ acts like a learning rate four times as large.
+
+# %% [markdown] tags=["slide"]
+# ## Several outputs
+#
+# Let $y$ be a vector of $d$ numbers, and $\mu = f_\theta(x)$ a vector of $d$ means. Take the outputs to be independent
+# given $x$, each with variance 1: a normal with *identity covariance*. Independent densities multiply:
+#
+# $$p_\theta(y \mid x) = \prod_{j=1}^d \frac{1}{\sqrt{2\pi}} \exp\left(-\frac{(y_j - \mu_j)^2}{2}\right)$$
+
+# %% [markdown] tags=["step"]
+# So their negative logs add, and each is the one-output result with $\sigma = 1$:
+#
+# $$-\log p_\theta(y \mid x) = \sum_{j=1}^d \left[\tfrac12 \log 2\pi + \tfrac12 (y_j - \mu_j)^2\right]$$
+
+# %% [markdown] tags=["slide"]
+# The constant appears $d$ times, and the squares add up to the squared length $\Vert y - \mu \Vert^2$. Average over the
+# $n$ pairs:
+#
+# $$L(\theta) = +\frac{d}{2} \log 2\pi + \frac12 \cdot \frac1n \sum_{i=1}^n \Vert y_i - f_\theta(x_i) \Vert^2$$
+#
+# We *sum* over the outputs of one pair, and *average* over the pairs.
+
+# %% [markdown]
+# With $d = 2$, we predict the body mass in kg and the bill length in cm together, one line for each.
+
+# %%
+both = np.column_stack([y, penguins["bill_length_mm"] / 10])
+slopes, intercepts = np.polyfit(x, both, deg=1)
+means = x[:, None] * slopes + intercepts
+d = both.shape[1]
+
+half_squared_length = np.mean(np.linalg.norm(both - means, axis=1) ** 2) / 2
+vector_loss = d / 2 * np.log(2 * np.pi) + half_squared_length
+
+np.testing.assert_allclose(vector_loss, ml.nll(ml.Normal(means, 1), both))
+print(f"mean NLL {vector_loss:.3f} nats")
+
+# %% [markdown] tags=["step"]
+# **A slip: the sign of the constant.** The log-density has $-\frac{d}{2} \log 2\pi$, and it is easy to negate the
+# square and forget the constant. The best $\theta$ survives. Every loss that you report is wrong.
+
+# %%
+slipped_loss = -d / 2 * np.log(2 * np.pi) + half_squared_length
+print(f"with the slip {slipped_loss:.3f} nats")
+print(f"that claims densities {np.exp(vector_loss - slipped_loss):.1f} times too high")
+
+# %% [markdown]
+# The slipped "density" integrates to $(2\pi)^2 \approx 39.5$ instead of 1, so this model would win any comparison
+# with an honest one by cheating.
+#
+# ### Exercise: outputs in different units
+#
+# Variance 1 for both outputs treats a miss of 1 kg like a miss of 1 cm, which is an accident of our units. Give each
+# output its own standard deviation instead, and write the mean NLL. `y` and `mu` have shape `(n, d)`, and `sigmas` has
+# shape `(d,)`.
+
+
+# %% tags=["exercise"]
+def my_vector_nll(y, mu, sigmas):
+    # BEGIN SOLUTION
+    each = np.log(2 * np.pi * sigmas**2) / 2 + (y - mu) ** 2 / (2 * sigmas**2)
+    return np.mean(np.sum(each, axis=1))
+    # END SOLUTION
+
+
+ml.check("vector_nll", my_vector_nll)
+
+# %% [markdown] tags=["hint"]
+# The outputs are still independent, so their negative logs still add. Output $j$ contributes the one-output NLL with
+# its own $\sigma_j$.
+
+# %% [markdown] tags=["hint"]
+# Build an `(n, d)` array of those terms: NumPy lines `sigmas` up with the last axis. Sum along one axis, then average
+# along the other.
+
+# %% [markdown] tags=["derivation"]
+# ## On paper: find the error
+#
+# This argument ends in a loss that is not the MSE. Which step is the first wrong one, and what should it say?
+#
+# 1. The pairs are independent, so maximise $\prod_i p_\theta(y_i \mid x_i)$.
+# 2. The log is increasing, so maximise $\log \prod_i p_\theta(y_i \mid x_i)$.
+# 3. The log turns a product into a sum, so maximise $\sum_i p_\theta(y_i \mid x_i)$.
+# 4. Drop the positive factor and negate, so minimise $-\sum_i \exp\left(-r_i^2 / (2\sigma^2)\right)$.
+
+# %% [markdown] tags=["hint"]
+# Try each step on two points with densities 0.5 and 0.5, and again with densities 2 and 0. Which pair does it prefer?
+
+# %% [markdown] tags=["solution"]
+# Step 3 loses the log. The log of a product is the sum *of the logs*:
+#
+# $$\log \prod_i p_\theta(y_i \mid x_i) = \sum_i \log p_\theta(y_i \mid x_i)
+#   = -\frac{n}{2} \log(2\pi\sigma^2) - \frac{1}{2\sigma^2} \sum_i r_i^2$$
+#
+# Maximising that is minimising $\sum_i r_i^2$, and so the MSE. With densities 0.5 and 0.5 the product is 0.25 and the
+# sum is 1. With 2 and 0 the product is 0 and the sum is 2. The sum prefers a model that calls one observation
+# impossible, and the likelihood never does.
+
+# %% [markdown] tags=["slide"]
+# ## A slip: adding densities
+#
+# $$\text{right: } -\sum_i \log p_\theta(y_i \mid x_i) \qquad\qquad \text{wrong: } -\sum_i p_\theta(y_i \mid x_i)$$
+#
+# Under the wrong loss, a point far from the line adds almost nothing, however far it is. The line is free to give up
+# on it and chase a dense streak of other points.
+
+# %% [markdown]
+# Run the wrong loss, starting from the least squares line.
+
+
+# %%
+def summed_densities(theta, sigma):
+    return -np.sum(np.exp(ml.Normal(theta[0] * x + theta[1], sigma).log_prob(y)))
+
+
+print(f"least squares, any σ:     w = {best['w']:.2f}, b = {best['b']:.2f}")
+for width in (0.4, 0.1):
+    wrong_w, wrong_b = minimize(summed_densities, [best["w"], best["b"]], args=width, method="Nelder-Mead").x
+    print(f"summed densities, σ = {width}: w = {wrong_w:.2f}, b = {wrong_b:.2f}")
+
+# %% [markdown]
+# It gives another line, near enough to pass unnoticed, and that line depends on $\sigma$. The true NLL's never does.
+#
+# ## Does MSE need normal noise?
+
+# %% [markdown] tags=["predict"]
+# The noise is lopsided: mostly small, now and then large and positive. You fit by MSE on plenty of data. What does
+# your model predict?
+#
+# - [ ] Nothing meaningful, since the noise is not normal.
+#   The normal distribution gave us the loss, but the loss has a well-defined minimum for any noise of finite variance.
+# - [ ] The most likely y for each x.
+#   That is the mode. It equals the mean for a normal distribution, but not for a lopsided one.
+# - [x] The mean of y for each x.
+#   Squared error is lowest at the mean, whatever the shape of the noise. The proof is next.
+
+# %% [markdown] tags=["slide"]
+# Fix one $x$. Let $m$ be the true mean of $y$ there, and $c$ our prediction. Write $y - c$ as $(y - m) + (m - c)$, and
+# expand the square. All expectations are over $p(y \mid x)$:
+#
+# $$\mathbb{E}\big[(y - c)^2\big] = \mathbb{E}\big[(y - m)^2\big] + 2(m - c)\, \mathbb{E}[y - m] + (m - c)^2$$
+
+# %% [markdown] tags=["step"]
+# The middle term is zero, because $\mathbb{E}[y] = m$. The first is the variance, which $c$ cannot change:
+#
+# $$\mathbb{E}\big[(y - c)^2\big] = \mathrm{Var}(y \mid x) + (m - c)^2$$
+
+# %% [markdown] tags=["step"]
+# The best $c$ is $m$. **MSE finds the conditional mean** for any noise of finite variance, if the model can express it.
+
+# %% [markdown]
+# To check, add exponential noise to the line $y = 2x$. This noise is most often near 0, but its mean is 1.
+
+# %%
+rng = np.random.default_rng(8)
+inputs = rng.normal(size=100_000)
+outputs = 2 * inputs + rng.exponential(1.0, size=inputs.size)
+slope, intercept = np.polyfit(inputs, outputs, deg=1)
+print(f"least squares: y = {slope:.2f} x + {intercept:.2f}")
+
+# %% [markdown]
+# Least squares found the mean, $2x + 1$, and not the mode, $2x$. What wrong noise does cost you is the rest of the
+# distribution: the bells are the wrong shape, and a loss that matched the noise could learn more from the same data.
+
+# %% [markdown] tags=["slide"]
+# ## Recap
+#
+# - A normal with mean $f_\theta(x)$ and fixed $\sigma$ has mean NLL
+#   $\tfrac12 \log(2\pi\sigma^2) + \mathrm{MSE} / (2\sigma^2)$. The square comes from its exponent.
+# - The MSE and the NLL share a lowest point. Averaged over the truth, so does the KL.
+# - With $d$ outputs of variance 1, the constant is $+\frac{d}{2} \log 2\pi$ and the squares add.
+# - Predict $f_\theta(x)$. It estimates the mean of $y$, normal noise or not.
+#
+# We picked $\sigma$ by hand. Next, the data pick it: [09 · Variance estimation](09_variance_estimation.ipynb).

@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from scipy import stats
+
+import mlteach as ml
+from mlteach.explorers.straight_truth import sample
+from tests.explorers.driving import drive, move, press, shown
+
+X, Y = sample(12, seed=47)
+NODES, WEIGHTS = np.polynomial.hermite_e.hermegauss(8)
+WEIGHTS = WEIGHTS / WEIGHTS.sum()
+
+
+def truth(x):
+    return ml.Normal(0.8 * x + 0.5, 0.6)
+
+
+def test_squared_error():
+    def expected(w, b, sigma, over):
+        x, y, weights = X, Y, None
+        if over == "the whole truth":
+            x, noise = np.meshgrid(NODES, NODES)
+            y, weights = 0.8 * x + 0.5 + 0.6 * noise, np.outer(WEIGHTS, WEIGHTS)
+        return {
+            "MSE": np.average((y - w * x - b) ** 2, weights=weights),
+            "mean NLL": -np.average(stats.norm.logpdf(y, w * x + b, sigma), weights=weights),
+            "KL from the truth": ml.conditional_kl(truth, lambda x: ml.Normal(w * x + b, sigma), ml.Normal(0, 1)),
+        }
+
+    drive(ml.explorers.squared_error(), expected)
+
+
+def test_the_lowest_mse_is_least_squares_and_over_the_truth_has_no_kl():
+    explorer = ml.explorers.squared_error()
+    best = press(explorer, "Go to the lowest MSE")
+    assert [best["b"], best["w"]] == pytest.approx(sm.OLS(Y, sm.add_constant(X)).fit().params)
+    press(move(explorer, over="the whole truth"), "Go to the lowest MSE")
+    assert shown(explorer)["KL from the truth"] == 0
+
+
+def penguin_descent(rate, step):
+    """Descent on a quadratic shrinks the error by one matrix a step."""
+    penguins = ml.datasets.load("penguins").dropna(subset="body_mass_g")
+    design, y = sm.add_constant(penguins.flipper_length_mm.to_numpy() / 10 - 19), penguins.body_mass_g.to_numpy() / 1000
+    ols = sm.OLS(y, design).fit()
+    shrink = np.eye(2) - rate * 2 * design.T @ design / len(y)
+    theta = ols.params - np.linalg.matrix_power(shrink, step) @ ols.params
+    return {"w": theta[1], "b": theta[0], "MSE": np.mean((y - design @ theta) ** 2), "lowest MSE": ols.ssr / len(y)}
+
+
+def test_learning_rate():
+    drive(ml.explorers.learning_rate(), penguin_descent)
+
+
+def test_the_quickest_rate_beats_its_neighbours_and_the_largest_diverges():
+    rate = press(ml.explorers.learning_rate(), "Go to the quickest rate")["rate"]
+    slower, quickest, faster = (penguin_descent(rate + change, 30)["MSE"] for change in (-0.01, 0, 0.01))
+    assert quickest < min(slower, faster)
+    assert penguin_descent(0.3, 30)["MSE"] > penguin_descent(0.3, 0)["MSE"]
