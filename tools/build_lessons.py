@@ -11,6 +11,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
+from traitlets.config import Config
 
 from tools.lesson_source import Cell, LessonError, find_sources, notebook_path, read_cells
 from tools.outputs import repeatable_outputs
@@ -51,7 +52,8 @@ def assemble(cells: list[Cell]) -> NotebookNode:
 def execute(cells: list[Cell], folder: Path, timeout: int = CELL_TIMEOUT_SECONDS) -> NotebookNode:
     """The notebook after a run in `folder` with no error and no warning."""
     notebook = assemble(cells)
-    client = NotebookClient(notebook, timeout=timeout, record_timing=False)
+    encrypted = Config({"KernelManager": {"transport_encryption": "auto"}})  # or every kernel prints a warning
+    client = NotebookClient(notebook, timeout=timeout, record_timing=False, config=encrypted)
     with client.setup_kernel(cwd=str(folder)):
         for index, (cell, node) in enumerate(zip(cells, notebook.cells, strict=True)):
             if cell.cell_type != "code":

@@ -47,8 +47,8 @@ def expand_questions(cells: list[Cell], *, solved: bool = False) -> Iterator[Cel
 
 
 def _collapsed(summary: str, body: str) -> str:
-    # The blank lines end the HTML block, so that every viewer reads the body as Markdown.
-    return f"<details>\n<summary>{html.escape(summary, quote=False)}</summary>\n\n{body}\n\n</details>"
+    # The blank lines end the HTML block, so that every viewer reads the body as Markdown. deck.css needs the span.
+    return f"<details>\n<summary><span>{html.escape(summary, quote=False)}</span></summary>\n\n{body}\n\n</details>"
 
 
 def _take_hints(waiting: list[Cell]) -> list[Cell]:

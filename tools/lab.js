@@ -1,0 +1,152 @@
+// What tools/lab.py and tools/presenter.py ask of the page.
+window.lab = {
+  panel: () => window.jupyterapp?.shell.currentWidget,
+  cells: () => lab.panel().content.widgets,
+  all: (selector, within = lab.panel().node) => [...within.querySelectorAll(selector)],
+  painted: () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
+
+  async command(name) {
+    await jupyterapp.commands.execute(name);
+  },
+
+  async shutDown() {
+    await jupyterapp.serviceManager.sessions.shutdownAll();
+  },
+
+  connected() {
+    const kernel = lab.panel()?.sessionContext?.session?.kernel;
+    return kernel?.status === "idle" && lab.panel().isRevealed && !document.querySelector("#jupyterlab-splash");
+  },
+
+  // Text in which MathJax looks for formulas.
+  prose(within) {
+    const skipped = "pre, code, style, mjx-container, .cm-editor, .mathjax_ignore, .widget-html";
+    return lab
+      .all("*", within)
+      .filter((node) => !node.closest(skipped))
+      .flatMap((node) => [...node.childNodes].filter((child) => child.nodeType === Node.TEXT_NODE))
+      .map((text) => text.data);
+  },
+
+  drawn() {
+    const typeset = (node) => node.querySelector("mjx-container") || !lab.prose(node).some((t) => /\$[^$]+\$/.test(t));
+    const shown = ({ node, model, outputArea }) =>
+      model.type === "markdown"
+        ? node.querySelector(".jp-RenderedMarkdown > *") && typeset(node)
+        : node.contains(outputArea.node) || !model.outputs.length;
+    return (
+      lab.cells().every(shown) &&
+      lab.all(".jp-OutputArea-output").every((output) => output.firstChild && output.textContent !== "Loading widget...") &&
+      lab.all(".mlteach-explorer").every((explorer) => explorer.querySelector(".noUi-handle")) &&
+      lab.all(".jp-OutputArea img").every((image) => image.complete) &&
+      document.fonts.status === "loaded"
+    );
+  },
+
+  stills: () =>
+    lab
+      .all(".jp-RenderedHTML img")
+      .filter((image) => image.naturalWidth && image.checkVisibility())
+      .map((image) => image.alt),
+
+  errors() {
+    const shown = lab.all('[data-mime-type="application/vnd.jupyter.stderr"], .jupyter-widgets-error-widget, .mlteach-problem');
+    const dead = lab.all(".jp-OutputArea-output").filter((output) => /Error displaying widget/.test(output.textContent));
+    return [...shown, ...dead].map((node) => node.textContent);
+  },
+
+  brokenFormulas() {
+    const refused = lab.all('mjx-assistive-mml:has(merror, mtext[mathcolor="red"]) > math');
+    return [
+      ...refused.map((math) => math.dataset.latex ?? math.textContent),
+      ...lab.prose(lab.panel().content.node).filter((text) => text.includes("$")),
+    ];
+  },
+
+  // The image as it is shown, or null while a new one is loading.
+  pixels(image) {
+    if (!image.complete || !image.naturalWidth) return null;
+    const canvas = Object.assign(document.createElement("canvas"), { width: 480, height: 180 });
+    canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
+    return canvas.toDataURL();
+  },
+
+  openDetails(open) {
+    for (const details of lab.all("details")) details.open = open;
+  },
+
+  // The part of the window in which the notebook scrolls.
+  view: () => lab.panel().content.outerNode.getBoundingClientRect().toJSON(),
+
+  // Scroll down by most of a screen, and say whether there was more of the lesson to see.
+  async scrollOn() {
+    const view = lab.view();
+    if (lab.cells().at(-1).node.getBoundingClientRect().bottom <= view.bottom) return false;
+    lab.panel().content.outerNode.scrollTop += 0.9 * view.height;
+    await lab.painted();
+    return true;
+  },
+
+  async scrollToTop() {
+    lab.panel().content.activeCellIndex = 0;
+    await lab.painted();
+    lab.panel().content.outerNode.scrollTop = 0;
+    await lab.painted();
+  },
+
+  // How far `node` and all that is inside it reach beyond `box`, and what is cut off within it.
+  spills(node, box) {
+    const parts = [node, ...lab.all("*", node)].filter(
+      (part) =>
+        !part.closest("mjx-assistive-mml, mjx-math *, .noUi-target *, .cm-layer, .cm-announced") &&
+        part.checkVisibility({ visibilityProperty: true }),
+    );
+    const rectangles = parts.map((part) => part.getBoundingClientRect()).filter((r) => r.width && r.height);
+    const found = [];
+    for (const [side, outward] of Object.entries({ top: -1, bottom: 1, left: -1, right: 1 })) {
+      const excess = Math.round(Math.max(...rectangles.map((r) => outward * (r[side] - box[side]))));
+      if (excess > 1) found.push(`${excess} px over the ${side} edge`);
+    }
+    for (const part of parts) {
+      const style = getComputedStyle(part);
+      const across = style.overflowX === "visible" ? 0 : part.scrollWidth - part.clientWidth;
+      const down = style.overflowY === "visible" ? 0 : part.scrollHeight - part.clientHeight;
+      if (Math.max(across, down) > 2) {
+        found.push(`${across} px across and ${down} px down are cut off from "${part.innerText.slice(0, 40)}"`);
+      }
+    }
+    return found;
+  },
+
+  async explorerSpills(explorer) {
+    explorer.scrollIntoView({ block: "center" });
+    await lab.painted();
+    explorer.scrollIntoView({ block: "center" });
+    return lab.spills(explorer, lab.view());
+  },
+
+  slideTypes: () => lab.cells().map((cell) => cell.model.getMetadata("slideshow")?.slide_type ?? null),
+  activeCell: () => lab.panel().content.activeCellIndex,
+
+  // For a moment after the deck starts, JupyterLab and the deck both place the notebook.
+  deckSettled() {
+    const { width, height } = lab.panel().content.node.getBoundingClientRect();
+    return width > 0.9 * innerWidth && height === innerHeight && lab.all(".jp-Deck .jp-deck-mod-visible").length > 0;
+  },
+
+  visibleCells: () =>
+    lab.cells().flatMap(({ node }, index) => {
+      const seen = lab.all(":scope > *", node).some((child) => child.checkVisibility({ visibilityProperty: true }));
+      return seen ? [index] : [];
+    }),
+
+  async slideSpills() {
+    await document.fonts.ready;
+    await lab.painted();
+    lab.panel().content.outerNode.scrollTo(0, 0);
+    const view = lab.view();
+    const navigation = document.querySelector(".jp-Deck-Remote").getBoundingClientRect();
+    const box = { ...view, bottom: Math.min(view.bottom, navigation.top) };
+    return lab.visibleCells().flatMap((index) => lab.spills(lab.cells()[index].node, box));
+  },
+};

@@ -1,0 +1,197 @@
+"""Drive a real JupyterLab in Chromium, with no network and none of the user's own Jupyter settings."""
+
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from urllib.parse import quote, urlsplit
+
+from playwright.sync_api import BrowserContext, Locator, Page, ViewportSize, sync_playwright
+from playwright.sync_api import TimeoutError as BrowserTimeoutError
+
+LAPTOP: ViewportSize = {"width": 1366, "height": 768}
+PATIENCE_SECONDS = 180
+LOOPBACK = "127.0.0.1"
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+PAGE_SCRIPT = Path(__file__).with_name("lab.js")
+
+
+class Tab:
+    """A notebook open in the browser."""
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.explorers = page.locator(".mlteach-explorer")
+        self.outside_requests: list[str] = []
+        page.on("request", lambda request: self._note(request.url))
+        page.on("websocket", lambda socket: self._note(socket.url))
+
+    def _note(self, url: str) -> None:
+        if not url.startswith(("data:", "blob:")) and urlsplit(url).hostname != LOOPBACK:
+            self.outside_requests.append(url)
+
+    def call(self, function: str, *arguments: object) -> Any:
+        """Call a function of lab.js."""
+        return self.page.evaluate("([name, values]) => lab[name](...values)", [function, list(arguments)])
+
+    def wait_until(self, function: str) -> None:
+        """Wait for a function of lab.js to return true."""
+        self.page.wait_for_function(f"lab.{function}()", polling=100)
+
+    def run_all(self) -> None:
+        self.call("command", "notebook:run-all-cells")
+        self.wait_until("drawn")
+
+    def stills(self) -> list[str]:
+        """The alt text of each still picture on show."""
+        return list(self.call("stills"))
+
+    def errors(self) -> list[str]:
+        """The text of each error, warning and widget that failed to appear."""
+        return list(self.call("errors"))
+
+    def broken_formulas(self) -> list[str]:
+        """Each formula that MathJax refused, and each piece of text that still holds a dollar sign."""
+        return list(self.call("brokenFormulas"))
+
+    def explorer_spills(self, explorer: Locator) -> list[str]:
+        """How the explorer, scrolled into view, fails to fit the window or cuts off a part of itself."""
+        return list(explorer.evaluate("node => lab.explorerSpills(node)"))
+
+    def drag(self, slider: Locator, fraction: float, steps: int = 3) -> None:
+        """Drag a `.noUi-target` with the mouse to a fraction of its track."""
+        slider.hover()  # waits until it is in view, still and uncovered
+        measure = "node => node.getBoundingClientRect().toJSON()"
+        track, handle = slider.evaluate(measure), slider.locator(".noUi-handle").first.evaluate(measure)
+        level = handle["y"] + handle["height"] / 2
+        self.page.mouse.move(handle["x"] + handle["width"] / 2, level)
+        self.page.mouse.down()
+        self.page.mouse.move(track["x"] + fraction * track["width"], level, steps=steps)
+        self.page.mouse.up()
+
+    def slider_changes_picture(self, explorer: Locator) -> bool:
+        """Drag the explorer's first slider far, and say whether other pixels appear in its picture."""
+        frame = explorer.locator("img.mlteach-frame").element_handle()
+        before = self.page.wait_for_function("frame => lab.pixels(frame)", arg=frame).json_value()
+        slider = explorer.locator(".noUi-target").first
+        self.drag(slider, 0.85 if slider.evaluate("node => node.noUiSlider.getPositions()[0]") < 50 else 0.15)
+        changed = "([frame, before]) => ![null, before].includes(lab.pixels(frame))"
+        try:
+            self.page.wait_for_function(changed, arg=[frame, before], timeout=60_000)
+        except BrowserTimeoutError:
+            return False
+        return True
+
+
+@dataclass(frozen=True)
+class Lab:
+    """A running server and a browser."""
+
+    home: Path
+    url: str
+    token: str
+    browser: BrowserContext
+
+    @contextmanager
+    def open(self, notebook: Path, *, trusted: bool = False) -> Iterator[Tab]:
+        """Open a copy of the notebook on a laptop's screen, with a new kernel."""
+        name = secrets.token_hex(4)
+        copy = self.home / "notebooks" / name / notebook.name
+        copy.parent.mkdir()
+        shutil.copyfile(notebook, copy)
+        if trusted:
+            trust = [sys.executable, "-m", "nbformat.sign", str(copy)]
+            subprocess.run(trust, env=_environment(self.home), check=True, capture_output=True)
+        _reset_settings(self.home)
+        with self.browser.new_page() as page:
+            tab = Tab(page)
+            page.goto(f"{self.url}lab/workspaces/{name}/tree/{name}/{quote(copy.name)}?token={self.token}")
+            tab.wait_until("connected")
+            try:
+                tab.wait_until("drawn")
+                yield tab
+            finally:
+                tab.call("shutDown")
+
+
+@contextmanager
+def jupyter_lab() -> Iterator[Lab]:
+    """Start JupyterLab on loopback and a Chromium that can reach nothing else, and stop both afterwards."""
+    if CHROMIUM is None:
+        raise FileNotFoundError("Chromium is not on PATH. Install it, as with: apt-get install chromium")
+    token = secrets.token_hex(16)
+    with TemporaryDirectory() as home, _server(Path(home), token) as url, sync_playwright() as playwright:
+        offline = f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {LOOPBACK}"
+        with playwright.chromium.launch(
+            executable_path=CHROMIUM, args=[offline, "--no-proxy-server", "--disable-gpu"]
+        ) as browser:
+            context = browser.new_context(viewport=LAPTOP)
+            context.set_default_timeout(1000 * PATIENCE_SECONDS)
+            context.add_init_script(path=PAGE_SCRIPT)
+            yield Lab(Path(home), url, token, context)
+
+
+def _environment(home: Path) -> dict[str, str]:
+    folders = {
+        "IPYTHONDIR": "ipython",
+        "JUPYTER_CONFIG_DIR": "config",
+        "JUPYTER_DATA_DIR": "data",
+        "JUPYTER_RUNTIME_DIR": "runtime",
+        "JUPYTERLAB_SETTINGS_DIR": "settings",
+        "JUPYTERLAB_WORKSPACES_DIR": "workspaces",
+    }
+    return os.environ | {variable: str(home / folder) for variable, folder in folders.items()}
+
+
+def _reset_settings(home: Path) -> None:
+    """Decline Jupyter's news, and forget that an earlier notebook was being presented."""
+    for plugin, values in {
+        "@jupyterlab/apputils-extension/notification": {"fetchNews": "false"},
+        "@deathbeds/jupyterlab-deck/plugin": {"active": False},
+    }.items():
+        file = home / "settings" / f"{plugin}.jupyterlab-settings"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(json.dumps(values))
+
+
+@contextmanager
+def _server(home: Path, token: str) -> Iterator[str]:
+    (home / "notebooks").mkdir()
+    log = home / "server.log"
+    options = [
+        "--no-browser",
+        "--allow-root",
+        "--expose-app-in-browser",
+        f"--ip={LOOPBACK}",
+        "--port=0",
+        f"--ServerApp.root_dir={home / 'notebooks'}",
+        "--LabApp.news_url=None",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        "--LabApp.extension_manager=readonly",
+        "--LanguageServerManager.autodetect=False",
+    ]
+    command = [sys.executable, "-m", "jupyterlab", *options]
+    environment = _environment(home) | {"JUPYTER_TOKEN": token}
+    with (
+        log.open("wb") as output,
+        subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=output) as server,
+    ):
+        try:
+            deadline = time.monotonic() + PATIENCE_SECONDS
+            while "is running at" not in log.read_text(errors="replace"):
+                if server.poll() is not None or time.monotonic() > deadline:
+                    raise RuntimeError(f"JupyterLab did not start:\n{log.read_text(errors='replace')}")
+                time.sleep(0.1)
+            (record,) = (home / "runtime").glob("jpserver-*.json")
+            yield json.loads(record.read_text())["url"]
+        finally:
+            server.terminate()
