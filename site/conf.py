@@ -26,7 +26,7 @@ html_theme = "sphinx_book_theme"
 html_static_path = ["static"]
 html_css_files = ["course.css"]
 html_extra_path = ["index.html"]
-html_theme_options = {"home_page_in_toc": True, "use_fullscreen_button": False}
+html_theme_options = {"home_page_in_toc": True, "use_fullscreen_button": False, "navbar_persistent": []}
 
 if repository := os.environ.get("MLTEACH_REPOSITORY_URL"):
     html_theme_options |= {

@@ -1,6 +1,7 @@
 import json
 import os
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -158,6 +159,15 @@ def test_an_unquoted_name_with_spaces_is_refused(lessons, launches, capsys):
     assert not os.listdir()
 
 
+def server_record(runtime):
+    return json.loads(next(runtime.glob("jpserver-*.json")).read_text())
+
+
+def listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 @pytest.mark.parametrize("on_a_terminal", [True, False])
 def test_lab_serves_the_first_lesson_behind_a_token_and_stops_on_ctrl_c(tmp_path, on_a_terminal):
     runtime, log = tmp_path / "runtime", tmp_path / "log"
@@ -178,10 +188,10 @@ def test_lab_serves_the_first_lesson_behind_a_token_and_stops_on_ctrl_c(tmp_path
     ):
         try:
             deadline = time.monotonic() + 120
-            while b"Control-C" not in log.read_bytes():
+            while b"Control-C" not in log.read_bytes() or not listening(server_record(runtime)["port"]):
                 assert process.poll() is None and time.monotonic() < deadline, log.read_text()
                 time.sleep(0.1)
-            server = json.loads(next(runtime.glob("jpserver-*.json")).read_text())
+            server = server_record(runtime)
 
             def get(path):
                 connection = HTTPConnection("127.0.0.1", server["port"], timeout=60)

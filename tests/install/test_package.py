@@ -59,5 +59,5 @@ def test_every_data_set_comes_along(programs, tmp_path):
 def test_binder_runs_the_install_script_on_a_new_enough_python():
     options = ["--no-build", "--user-id", "1000", "--user-name", "jovyan"]
     dockerfile = run(sys.executable, "-m", "repo2docker", *options, ".", cwd=ROOT)
-    assert "py-3.11" in dockerfile
+    assert "py-2d3-2e11" in dockerfile  # the name of the environment file, py-3.11, escaped
     assert dockerfile.index("src/ ${REPO_DIR}/") < dockerfile.index("RUN ./binder/postBuild")

@@ -72,6 +72,13 @@ def test_the_reference_covers_the_public_api(site):
             assert f'{module.__name__}.{name}"' in html
 
 
+def test_the_menu_opens_on_a_phone(site, page):
+    page.goto((site / "notebooks" / f"{LESSONS[0]}.html").as_uri())
+    page.locator(".primary-toggle:visible").click()
+    page.get_by_role("link", name="API reference").first.click()
+    page.wait_for_url("**/api.html")
+
+
 def test_search_finds_a_lesson(site, page):
     page.goto(f"{(site / 'search.html').as_uri()}?q=likelihood")
     page.locator("#search-results a[href*='notebooks/']").first.wait_for()
