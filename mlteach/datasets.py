@@ -17,4 +17,4 @@ def load(name: str) -> pd.DataFrame:
     names = sorted(file.stem for file in _FOLDER.glob("*.csv"))
     if name not in names:
         raise ValueError(f"There is no data set called {name!r}. Choose one of: {', '.join(names)}.")
-    return pd.read_csv(_FOLDER / f"{name}.csv", float_precision="round_trip")
+    return pd.read_csv(_FOLDER / f"{name}.csv")
