@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
+from html import escape
 from importlib.resources import files
 from inspect import signature
 from typing import Any
@@ -68,7 +69,7 @@ class Explorer(ipywidgets.VBox):
         with picture.layer(SCENERY):  # a dry run, from which the legend learns its entries
             scenery(**_wanted_by(scenery, start))
             draw(**_wanted_by(draw, start))
-        backdrop = _classed(ipywidgets.Image(value=picture.freeze(), tooltip=alt), "backdrop")
+        backdrop = _classed(ipywidgets.Image(value=picture.freeze()), "backdrop")
         self._middle, self._frame = _classed(ipywidgets.Image(), "scenery"), _classed(ipywidgets.Image(), "frame")
         self._readout = _classed(ipywidgets.HTML(), "numbers")
         self._paint()
@@ -78,7 +79,7 @@ class Explorer(ipywidgets.VBox):
             _classed(ipywidgets.Box([self._frame, self._middle, backdrop]), "picture"),
             self._readout,
             _classed(ipywidgets.Box([*self._controls.values(), button_row]), "controls"),
-            ipywidgets.HTML(f"<style>{stylesheet}</style>", layout={"display": "none"}),
+            _classed(ipywidgets.HTML(f"<style>{stylesheet}</style>{escape(alt)}"), "alt"),
         ]
         _classed(self, "explorer")
         notebook.when_cell_runs_again(self._dispose)

@@ -47,8 +47,9 @@ class Panel(Axes):
         self.set(xlim=x[1:], ylim=y[1:])
 
     def curve(self, x: ArrayLike, y: ArrayLike, role: Role, label: str = "", **look: Any) -> None:
-        look = {"color": role.colour, "linestyle": role.dashes, "linewidth": 2.2, "zorder": 3} | look
-        self.add_artist(Line2D(*_columns(x, y), label=label, **look))
+        plain: dict[str, Any] = {"color": role.colour, "linestyle": role.dashes, "linewidth": 2.2, "zorder": 3}
+        x, y = _columns(x, y)
+        self.add_artist(Line2D(x, y, label=label, **plain | look))
 
     def points(self, x: ArrayLike, y: ArrayLike, role: Role = DATA, label: str = "", **look: Any) -> None:
         plain = {"linestyle": "", "marker": role.marker, "markersize": 4.5, "markeredgewidth": 0, "zorder": 4}

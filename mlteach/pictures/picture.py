@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
+from typing import cast
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -30,9 +31,7 @@ class Picture:
             self.figure.set_layout_engine("constrained", rect=(0, 0, 1 - 8 / WIDTH, 1))  # room for a mark on the edge
             self._canvas = FigureCanvasAgg(self.figure)
             grid = self.figure.add_gridspec(1, len(widths), width_ratios=widths)
-            self.panels = [Panel(self.figure, grid[column]) for column in range(len(widths))]
-            for panel in self.panels:
-                self.figure.add_subplot(panel)
+            self.panels = [cast(Panel, self.figure.add_subplot(grid[i], axes_class=Panel)) for i in range(len(widths))]
         self._layers: list[list[Artist]] = [[], []]
         self._beneath: dict[int, NDArray[np.uint32]] = {}
 
