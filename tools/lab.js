@@ -9,8 +9,16 @@ window.lab = {
     await jupyterapp.commands.execute(name);
   },
 
-  async shutDown() {
-    await jupyterapp.serviceManager.sessions.shutdownAll();
+  async open(path) {
+    await jupyterapp.restored;
+    jupyterapp.shell.expandLeft();
+    await jupyterapp.commands.execute("docmanager:open", { path, factory: "Notebook" });
+  },
+
+  async close() {
+    const panel = lab.panel();
+    await panel.sessionContext.shutdown();
+    panel.dispose();
   },
 
   connected() {
@@ -50,9 +58,10 @@ window.lab = {
       .map((image) => image.alt),
 
   errors() {
+    for (const folded of lab.all(".jupyter-widgets-error-widget.icon-error")) folded.click();
     const shown = lab.all('[data-mime-type="application/vnd.jupyter.stderr"], .jupyter-widgets-error-widget, .mlteach-problem');
     const dead = lab.all(".jp-OutputArea-output").filter((output) => /Error displaying widget/.test(output.textContent));
-    return [...shown, ...dead].map((node) => node.textContent);
+    return [...shown, ...dead].map((node) => node.textContent.trim());
   },
 
   brokenFormulas() {
@@ -125,7 +134,8 @@ window.lab = {
     return lab.spills(explorer, lab.view());
   },
 
-  slideTypes: () => lab.cells().map((cell) => cell.model.getMetadata("slideshow")?.slide_type ?? null),
+  slideTypes: () =>
+    lab.cells().map(({ model: { metadata } }) => (metadata["jupyterlab-deck"] ? "skip" : metadata.slideshow?.slide_type)),
   activeCell: () => lab.panel().content.activeCellIndex,
 
   // For a moment after the deck starts, JupyterLab and the deck both place the notebook.

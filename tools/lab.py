@@ -9,11 +9,11 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
-from urllib.parse import quote, urlsplit
+from urllib.parse import urlsplit
 
 from playwright.sync_api import BrowserContext, Locator, Page, ViewportSize, sync_playwright
 from playwright.sync_api import TimeoutError as BrowserTimeoutError
@@ -100,6 +100,7 @@ class Lab:
     url: str
     token: str
     browser: BrowserContext
+    idle_tabs: list[Tab] = field(default_factory=list)  # used again, since JupyterLab is slow to load
 
     @contextmanager
     def open(self, notebook: Path, *, trusted: bool = False) -> Iterator[Tab]:
@@ -111,16 +112,22 @@ class Lab:
         if trusted:
             trust = [sys.executable, "-m", "nbformat.sign", str(copy)]
             subprocess.run(trust, env=_environment(self.home), check=True, capture_output=True)
+        tab = self.idle_tabs.pop() if self.idle_tabs else self._new_tab()
+        tab.call("open", f"{name}/{copy.name}")
+        tab.wait_until("connected")
+        try:
+            tab.wait_until("drawn")
+            yield tab
+        finally:
+            tab.call("close")
+        self.idle_tabs.append(tab)
+
+    def _new_tab(self) -> Tab:
         _reset_settings(self.home)
-        with self.browser.new_page() as page:
-            tab = Tab(page)
-            page.goto(f"{self.url}lab/workspaces/{name}/tree/{name}/{quote(copy.name)}?token={self.token}")
-            tab.wait_until("connected")
-            try:
-                tab.wait_until("drawn")
-                yield tab
-            finally:
-                tab.call("shutDown")
+        tab = Tab(self.browser.new_page())
+        tab.page.goto(f"{self.url}lab/workspaces/{secrets.token_hex(4)}?token={self.token}")
+        tab.page.wait_for_function("window.jupyterapp !== undefined")
+        return tab
 
 
 @contextmanager
@@ -153,7 +160,7 @@ def _environment(home: Path) -> dict[str, str]:
 
 
 def _reset_settings(home: Path) -> None:
-    """Decline Jupyter's news, and forget that an earlier notebook was being presented."""
+    """Decline Jupyter's news, and do not join in another tab's presentation."""
     for plugin, values in {
         "@jupyterlab/apputils-extension/notification": {"fetchNews": "false"},
         "@deathbeds/jupyterlab-deck/plugin": {"active": False},
