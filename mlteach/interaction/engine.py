@@ -171,8 +171,6 @@ class Explorer(ipywidgets.VBox):
         return f"<Explorer: {self._alt}>"
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
-        if self.comm is None:
-            return {"text/plain": "This explorer is closed, because the cell that made it has run again."}
         return {
             notebook.WIDGET_VIEW: {"version_major": 2, "version_minor": 0, "model_id": self.model_id},
             "text/html": notebook.still_html(self._picture.still(), self._alt),
@@ -180,4 +178,7 @@ class Explorer(ipywidgets.VBox):
         }
 
     def _ipython_display_(self) -> None:
-        notebook.display_with_still(self._repr_mimebundle_())
+        if self.comm is None:
+            print("This explorer is closed, because the cell that made it has run again.")
+        else:
+            notebook.display_with_still(self._repr_mimebundle_())

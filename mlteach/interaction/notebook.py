@@ -29,8 +29,7 @@ def still_html(png: bytes, alt: str) -> str:
 
 def display_with_still(bundle: dict[str, Any]) -> None:
     """Show the widget and its still as two outputs. Within one, Jupyter would prefer even a dead widget."""
-    if WIDGET_VIEW in bundle:
-        display({WIDGET_VIEW: bundle.pop(WIDGET_VIEW)}, raw=True)
+    display({WIDGET_VIEW: bundle.pop(WIDGET_VIEW)}, raw=True)
     display(bundle, raw=True)
 
 

@@ -11,11 +11,13 @@ def spell(value: float | str) -> str:
     """Three decimals where that is informative, and three or more significant digits elsewhere."""
     if isinstance(value, str | Integral):
         return str(value)
+    if abs(value) < 1e-12:  # what rounding leaves of a difference that is zero
+        value = 0.0
     size = abs(value)
     if size >= 1e7 or 0 < size < 1e-3:
         text = f"{value:.2e}"
     else:
-        text = f"{value + 0:,.3f}" if size < 1000 else f"{value:,.0f}"
+        text = f"{value:,.3f}" if size < 1000 else f"{value:,.0f}"
     return text.replace("inf", "∞").replace("-", "−")
 
 

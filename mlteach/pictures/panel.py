@@ -19,7 +19,7 @@ from numpy.typing import ArrayLike
 
 from mlteach.maths.inputs import Array
 from mlteach.pictures.contours import bands, round_levels
-from mlteach.pictures.style import DATA, INK, KEY_HEIGHT, MODEL, PIXEL_DENSITY, SURFACE_BANDS, TEXT_SIZE, Role
+from mlteach.pictures.style import DATA, FONT, INK, KEY_HEIGHT, MODEL, PIXEL_DENSITY, SURFACE_BANDS, TEXT_SIZE, Role
 
 Axis = tuple[str, float, float]  # label, low, high
 
@@ -124,7 +124,7 @@ class Panel(Axes):
     def note(self, x: float, y: float, text: str, **look: Any) -> None:
         """Centred words at a point of the data. Formulas are slow to set, so moving notes should be plain text."""
         plain: dict[str, Any] = {"ha": "center", "va": "center", "fontsize": TEXT_SIZE - 1, "color": INK, "zorder": 4}
-        self.add_artist(Text(x, y, text, clip_on=False, **plain | look))
+        self.add_artist(Text(x, y, text, clip_on=False, fontfamily=FONT, **plain | look))
 
     def surface(self, x: Array, y: Array, loss: Array, levels: ArrayLike | None = None) -> None:
         """A contour map of `loss[i, j]` at `(x[i], y[j])`, pale where it is low, under a key to its shades.

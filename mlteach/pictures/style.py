@@ -8,7 +8,7 @@ import matplotlib.style
 WIDTH, HEIGHT = 960, 360  # CSS pixels
 KEY_HEIGHT = 19
 PIXEL_DENSITY = 2
-TEXT_SIZE = 10.5  # points
+FONT, TEXT_SIZE = "DejaVu Sans", 10.5  # points
 INK = "#222222"
 
 
@@ -34,6 +34,7 @@ _CLASS_COLOURS = ("#008F68", "#B07D00", "#C2609A", "#56B4E9", "#6A3D9A", "#8A8A8
 SURFACE_BANDS = ("#FFFDEE", "#EEEDE6", "#DDDDDC", "#CCCDD2", "#BBBDC7", "#AAADBC", "#999DB1", "#888DA6")
 
 _SETTINGS = {
+    "font.family": FONT,
     "font.size": TEXT_SIZE,
     "axes.titlesize": TEXT_SIZE + 0.5,
     "axes.spines.top": False,

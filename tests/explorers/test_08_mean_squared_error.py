@@ -53,8 +53,9 @@ def test_learning_rate():
     drive(ml.explorers.learning_rate(), penguin_descent)
 
 
-def test_the_quickest_rate_beats_its_neighbours_and_the_largest_diverges():
+def test_the_quickest_rate_wins_in_the_long_run_and_the_largest_diverges():
     rate = press(ml.explorers.learning_rate(), "Go to the quickest rate")["rate"]
-    slower, quickest, faster = (penguin_descent(rate + change, 30)["MSE"] for change in (-0.01, 0, 0.01))
+    end = penguin_descent(rate, 1000)["b"]
+    slower, quickest, faster = (abs(penguin_descent(rate + change, 60)["b"] - end) for change in (-0.005, 0, 0.005))
     assert quickest < min(slower, faster)
     assert penguin_descent(0.3, 30)["MSE"] > penguin_descent(0.3, 0)["MSE"]

@@ -1,0 +1,118 @@
+# %% [markdown]
+# # 00 · Start here
+#
+# **A loss function is a negative log-likelihood, and minimising it is minimising a KL divergence from the truth.**
+# This course explains each word of that. First choose **Run ▸ Run All Cells** from the menu, and drag a slider.
+
+# %% tags=["explorer"]
+import mlteach as ml
+
+ml.explorers.first_look()
+
+# %% [markdown]
+# The dots were drawn from a known *truth*: the dashed line, plus noise. The solid line is your *model*. Each point of
+# the two maps stands for one line; paler is lower, and the ring is where your line is.
+#
+# **Try it.**
+#
+# 1. Bring the line into the dots, and watch the two numbers. Do they fall together?
+# 2. Press **Go to the lowest loss**. The KL, which measures how far the model's predictions are from the truth's, is
+#    now almost zero, though the loss was computed without ever looking at the truth.
+#
+# With real data nobody knows the truth, so the right-hand map cannot be drawn. Machine learning works because the
+# middle one can, and has nearly the same lowest point.
+#
+# ## What you will learn
+#
+# Mean squared error and cross-entropy are usually handed over as formulas to remember. By the end of this course you
+# can:
+#
+# - derive each of them from one principle, and say what it assumes;
+# - read a loss value: what is good, what is possible, and what is a bug;
+# - make a model report how uncertain it is;
+# - design, fit and explore a loss for a problem that nobody has shown you.
+#
+# You need NumPy, derivatives, and to know what a probability density is. Each lesson takes 20 to 35 minutes.
+#
+# ## The map
+#
+# | | Lesson | The question that it answers |
+# |:--|:--|:--|
+# | **The principle** | [01 · KL divergence](01_kl_divergence.ipynb) | How wrong is one distribution about another? |
+# | | [02 · Conditional KL](02_conditional_kl.ipynb) | What should a model of $y$ given $x$ aim for? |
+# | | [03 · Joint KL](03_joint_kl.ipynb) | Does modelling $x$ as well change that aim? |
+# | | [04 · Maximum likelihood](04_maximum_likelihood.ipynb) | How do we pursue it with only data? |
+# | | [05 · Cross-entropy](05_cross_entropy.ipynb) | What is a good value for a loss? |
+# | **The losses** | [06 · Binary cross-entropy](06_binary_cross_entropy.ipynb) | Which loss suits yes or no? |
+# | | [07 · Multiclass cross-entropy](07_multiclass_cross_entropy.ipynb) | Which suits one class of several? |
+# | | [08 · Mean squared error](08_mean_squared_error.ipynb) | Why do we square the errors? |
+# | | [09 · Variance estimation](09_variance_estimation.ipynb) | How sure should the model be? |
+# | **Beyond** | [10 · Heteroscedastic regression](10_heteroscedastic_regression.ipynb) | What if the noise varies? |
+# | | [11 · Design your own loss](11_design_your_own_loss.ipynb) | What about outliers, counts, two humps? |
+# | | [12 · Neural networks](12_neural_networks.ipynb) | What changes without the straight line? |
+#
+# Take them in order: each uses the ones before it.
+#
+# ## How to work through a lesson
+#
+# A notebook is a column of *cells*, of text or of code. The code runs in a Python process called the *kernel*, which
+# remembers what earlier cells defined.
+#
+# - **Begin with Run ▸ Run All Cells.** Until you do, each explorer is only a still picture.
+# - **To run one cell,** click in it and press Shift+Enter. Change any code you like.
+# - **Sliders** also answer to the arrow keys, and you can click the number beside one and type a value.
+# - **Predict first.** Commit to an answer, then click it to see whether it is right, and why.
+# - **Exercises** have a `...` for you to replace. Run the cell, and `ml.check` tries your function and tells you what
+#   is wrong with it. Hints lie folded underneath. Nothing later depends on your answer.
+#
+# `ml` is the course's small helper package. It draws the pictures and checks our sums. The mathematics is always on the
+# page.
+#
+# ## Notation
+#
+# This table is for looking things up: each symbol is explained when it first appears. The last column translates to a
+# notation that is common in deep learning textbooks. Take care with $\theta$, which means something else there.
+#
+# | Here | Meaning | Elsewhere |
+# |:--|:--|:--|
+# | $x$, $y$ | an input, and the output to predict | |
+# | $p(x, y)$, $p(x)$, $p(y \mid x)$ | the truth | $Pr$ for $p$ |
+# | $\theta$ | the model's parameters, such as a network's weights | $\phi$ |
+# | $p_\theta(y \mid x)$ | the model's distribution over $y$ | $Pr(y \mid f[x, \phi])$ |
+# | $f_\theta(x)$ | the model's raw output: a mean, a logit | $f[x, \phi]$ |
+# | $\mu$, $\sigma$, $\lambda$ | the parameters of a distribution over $y$ | together, $\theta$ |
+# | $\lambda = p_\theta(y = 1 \mid x)$ | the probability of a "yes" | also $\lambda$ |
+# | $n$ | the number of samples | $I$ |
+# | $0, \dots, K - 1$ | the labels of $K$ classes, as in code | $1, \dots, K$ |
+# | $\hat{p}_n$ | the empirical distribution of $n$ samples | |
+# | $\mathcal{N}(y;\, \mu, \sigma^2)$ | the normal density; in code `ml.Normal(mu, sigma)` | |
+# | $\mathbb{E}$ | an expectation: an average, weighted by probability | |
+# | $H(p)$, $H(p, q)$ | entropy, cross-entropy | |
+# | $\mathrm{KL}(p \,\Vert\, q)$ | the KL divergence | $D_{KL}$ |
+# | $L(\theta)$ | the loss: the mean negative log-likelihood, or NLL | often the sum |
+#
+# Every logarithm is natural, so losses and divergences are in *nats*.
+#
+# ## When something goes wrong
+#
+# **`ModuleNotFoundError: No module named 'mlteach'`.** This kernel belongs to a Python in which the course is not
+# installed. Close JupyterLab, and start it with `make lab` in the course's folder, or with `mlteach lab` if you
+# installed the package. Or install into this kernel: run `%pip install PATH` in a new cell, with the path of the
+# course's folder for `PATH`, and restart the kernel.
+#
+# **There are no sliders, or they move nothing.** A still picture means that the cell has not run: choose Run ▸ Run All
+# Cells. Sliders also wait while any cell is running, so look for *Busy* in the bar at the bottom. If they are still
+# dead, save, reload the page, and choose Kernel ▸ Restart Kernel and Run All Cells.
+#
+# **`NameError`.** The cell needs something from a cell above that has not run since the kernel started. Choose Run ▸
+# Run All Above Selected Cell.
+#
+# **Binder has dropped the kernel.** Binder stops a kernel that has been idle for 10 minutes, and keeps none of your
+# files. Do not close or reload the tab yet: your edits are still on the page, so first copy your answers somewhere
+# safe. Then try Kernel ▸ Restart Kernel and Run All Cells, and if the server has gone too, open the Binder link again.
+# To keep your work, use File ▸ Download from time to time.
+#
+# ## Recap
+#
+# The loss can be computed, the KL is what we care about, and they fall together. To see why, we first need to know what
+# the KL is: [01 · KL divergence](01_kl_divergence.ipynb).
