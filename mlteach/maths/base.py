@@ -47,19 +47,17 @@ class Distribution:
     support: str = "real"
 
     def __init_subclass__(cls) -> None:
-        if "__init__" not in vars(cls):
+        if "__init__" not in vars(cls) or cls.__module__.startswith("mlteach."):
             return
         initialise = cls.__init__
 
         @wraps(initialise)
         def checked(self: Any, *args: Any, **kwargs: Any) -> None:
-            # A search must tell a family that refuses its parameters from a bug in the model.
+            # The package's families raise InvalidParameter. Give a learner's ValueError that meaning too.
             try:
                 initialise(self, *args, **kwargs)
-            except InvalidParameter:
-                raise
             except ValueError as error:
-                raise InvalidParameter(str(error)) from error
+                raise InvalidParameter(str(error), getattr(error, "valid", False)) from error
 
         cls.__init__ = checked  # type: ignore[method-assign]
 
@@ -123,7 +121,7 @@ class Distribution:
 
     def _log_density(self, origin: Array, offset: Array | float = 0.0) -> Array:
         """``log_prob(origin + offset)``, but −inf outside the support. A tiny offset is never rounded away."""
-        y = origin + np.sign(offset) * np.maximum(abs(offset), abs(np.spacing(origin)))
+        y = origin + np.sign(offset) * np.maximum(np.abs(offset), np.abs(np.spacing(origin)))
         low, high, _, _ = self._values()
         inside = np.clip(y, low, high)
         return np.where(y == inside, self.log_prob(inside), -np.inf)

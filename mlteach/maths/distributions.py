@@ -18,6 +18,8 @@ __all__ = ["Bernoulli", "Categorical", "Distribution", "Laplace", "Mixture", "No
 class _LocationScale(Distribution):
     """A symmetric standard density, stretched by ``scale`` and moved to ``loc``."""
 
+    support = "real"
+
     def __init__(self, loc: ArrayLike, scale: ArrayLike) -> None:
         self.loc, self.scale = as_finite(loc, "loc"), as_positive(scale, "scale (σ)")
         self.batch_shape = common_shape(self.loc.shape, self.scale.shape)
@@ -163,7 +165,8 @@ class Categorical(Distribution):
 
     def log_prob(self, y: ArrayLike) -> Array:
         rows = np.indices(self.batch_shape, sparse=True)
-        return self._log_probs[(*rows, self._checked(y).astype(int))]
+        log_prob: Array = self._log_probs[(*rows, self._checked(y).astype(int))]
+        return log_prob
 
     def sample(self, rng: np.random.Generator, size: Size = None) -> Any:
         shape = self.batch_shape if size is None else np.atleast_1d(size)
@@ -225,9 +228,7 @@ class Mixture(Distribution):
     def __init__(self, weights: ArrayLike, components: Sequence[Distribution]) -> None:
         self.weights = as_probabilities(weights, "The weights")
         if isinstance(components, Distribution) or len(components) != self.weights.shape[-1]:
-            raise ValueError(
-                f"components must be a list of {self.weights.shape[-1]} distributions, one for each weight."
-            )
+            raise ValueError(f"components must be a list of {self.weights.shape[-1]} distributions, one a weight.")
         self.components = [as_distribution(component, "Each component") for component in components]
         if len({component._values().discrete for component in components}) > 1:
             raise ValueError("A density and a probability cannot be added. Make all components continuous or discrete.")
@@ -249,10 +250,11 @@ class Mixture(Distribution):
 
     @cached_property
     def mode(self) -> Any:
-        def best(candidates: Array) -> Array:
+        def best(candidates: Array) -> Any:
             with np.errstate(all="ignore"):
                 heights = np.nan_to_num(self._log_density(candidates), nan=-np.inf)
-            return np.take_along_axis(np.broadcast_to(candidates, heights.shape), heights.argmax(axis=0)[None], 0)[0]
+            highest = heights.argmax(axis=0)[None]
+            return np.take_along_axis(np.broadcast_to(candidates, heights.shape), highest, axis=0)[0]
 
         column = (-1, *(1 for _ in self.batch_shape))
         if self._values().discrete:

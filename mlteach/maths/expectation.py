@@ -27,6 +27,7 @@ class Expectation:
     score: Score
     shape: Shape
     over_x: bool = False
+    _fringe: float = 0.0  # the largest term beside the values of x that were left out
 
     def value(self) -> Array:
         p, q = self.p, self.q
@@ -51,6 +52,11 @@ class Expectation:
                 )
         if np.isnan(total).any():
             raise ValueError("The result is NaN or does not settle. Check log_prob for NaN, and the model for noise.")
+        if self._fringe > 1e-6 * max(1, abs(total).max()):
+            raise ValueError(
+                "The KL grows so fast in the tails of p_x that its average cannot be computed, and may be infinite. "
+                "Use a narrower p_x."
+            )
         return np.reshape(total, self.shape)
 
     def _terms(self, origin: Array, offset: Array, log_p: Array, log_q: Array, log_weight: Array) -> Array:
@@ -58,6 +64,8 @@ class Expectation:
         weight = np.exp(log_weight)
         counted = log_weight > -60 if self.over_x else weight > 0
         terms = np.where(counted, weight * self.score(np.where(counted, origin + offset, np.nan), log_p, log_q), 0)
+        if self.over_x:
+            self._fringe = max(self._fringe, abs(terms[log_weight < -55]).max(initial=0))
         ruled_out = (log_q == -np.inf) & (log_weight > -np.inf)
         if ruled_out.any():
             try:

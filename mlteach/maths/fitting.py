@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from mlteach.maths.base import Model
 from mlteach.maths.inputs import Array, InvalidParameter, as_data, as_finite
-from mlteach.maths.losses import row_losses
+from mlteach.maths.losses import require_declared_support, row_losses
 from mlteach.maths.search import search
 
 QUIET_SECONDS = 4.0
@@ -51,6 +51,7 @@ def fit(model: Model, x: ArrayLike, y: ArrayLike, start: Mapping[str, ArrayLike]
     The search is local: with several minima, as in a mixture, the start decides which is found.
     """
     inputs, targets = as_data(x, y)
+    inputs.flags.writeable = False  # a model that edited x in place would see different data at each call
     if not isinstance(start, Mapping) or not any(np.size(value) for value in start.values()):
         raise ValueError('start must map each parameter\'s name to its first value, such as {"slope": 0}.')
     arrays = {name: as_finite(value, f"The start of {name}") for name, value in start.items()}
@@ -76,11 +77,10 @@ def fit(model: Model, x: ArrayLike, y: ArrayLike, start: Mapping[str, ArrayLike]
         dist = model(inputs, **unpack(first))
         if not np.isfinite(row_losses(dist, targets)).all():
             raise ValueError("The loss is infinite at the start. Choose a start under which every y is possible.")
-        narrowest = np.log(np.maximum(1e-12 * abs(targets), 1e-200)).reshape(len(targets), -1).sum(axis=1)
+        require_declared_support(dist, targets)
+        resolution = np.log(np.maximum(1e-12 * abs(targets), 1e-100)).reshape(len(targets), -1).sum(axis=1)
         try:
-            points, problem = search(
-                rows, first, narrowest=np.minimum(narrowest, np.inf if not dist._values().discrete else -1)
-            )
+            points, problem = search(rows, first, -np.inf if dist._values().discrete else resolution)
             loss = float(rows(points[-1]).mean())
         finally:
             progress.clear()

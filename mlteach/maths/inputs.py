@@ -1,5 +1,6 @@
 """Turn what users pass into float arrays, or say what is wrong with it."""
 
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -25,18 +26,19 @@ def require(valid: Any, values: Array, rule: str) -> Array:
 
 def as_numbers(values: Any, name: str) -> Array:
     """Convert a number, list, array, or pandas column or table to floats. Missing entries become NaN."""
-    if hasattr(values, "isna"):
-        values = np.where(values.isna(), np.nan, values.astype(object)) if values.isna().any(axis=None) else values
     if isinstance(values, np.ma.MaskedArray):
         values = np.where(values.mask, np.nan, values.data)
     try:
         array = np.asarray(values)
-        if array.dtype.kind in "biufO" and not (array.dtype == object and any(isinstance(v, str) for v in array.flat)):
-            return array.astype(float, copy=False)
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"{name} must be a number or an array of numbers with rows of equal length: {error}") from None
+    except ValueError:
+        raise ValueError(f"{name} must be a number or an array of numbers with rows of equal length.") from None
+    if array.dtype.kind in "biuf":
+        return array.astype(float, copy=False)
+    if array.dtype == object and not any(isinstance(value, str) for value in array.flat):
+        with suppress(TypeError, ValueError):  # pandas.NA is told by its repr, which spares importing pandas
+            return np.reshape([np.nan if v is None or repr(v) == "<NA>" else float(v) for v in array.flat], array.shape)
     raise ValueError(
-        f"{name} must hold real numbers, not text, dates or complex numbers. "
+        f"{name} must hold real numbers, not text, dates, complex numbers or other objects. "
         "To turn text labels into 0, 1, 2, ..., use pandas.factorize(labels)[0]."
     )
 

@@ -12,7 +12,7 @@ from mlteach.maths.losses import row_losses
 
 MOST_POINTS = 1_000_000
 MOST_POINTS_TIMES_ROWS = 2_000_000_000
-CHUNK = 2**15
+CHUNK = 2**15  # losses computed in one call of the model: few enough to stay in the cache
 
 
 def loss_surface(model: Model, x: ArrayLike, y: ArrayLike, **params: ArrayLike) -> Array:
@@ -41,11 +41,12 @@ def surface_with_gaps(model: Model, x: ArrayLike, y: ArrayLike, **params: ArrayL
 class _Grid:
     def __init__(self, model: Model, x: ArrayLike, y: ArrayLike, params: dict[str, ArrayLike]) -> None:
         self.model, (self.x, self.y) = model, as_data(x, y)
+        self.x.flags.writeable = False  # a model that edited x in place would see different data at each call
         arrays = {name: as_finite(value, name) for name, value in params.items()}
         self.names = [name for name, value in arrays.items() if value.ndim == 1]
         if len(self.names) != 2 or not all(arrays[name].size for name in self.names):
             raise ValueError(
-                f"Exactly two parameters must be 1-D grids, such as np.linspace(0, 1, 40), and neither may be empty. "
+                "Exactly two parameters must be 1-D grids, such as np.linspace(0, 1, 40), and neither may be empty. "
                 f"The grids given are {self.names}. Give each other parameter one number."
             )
         self.fixed = {name: params[name] for name in params if name not in self.names}
@@ -65,7 +66,7 @@ class _Grid:
             with suppress(Exception):  # a real bug is raised again by the plain loop
                 chunks = [self._together(self.points[start : start + step]) for start in range(0, count, step)]
                 losses = np.concatenate(chunks)
-                valid = np.flatnonzero(~np.isnan(losses))
+                valid = np.flatnonzero(~np.isnan(losses)) if not np.isnan(losses).all() else np.arange(count)
                 checked = [0, count - 1, *valid[(np.array([0.09, 0.38, 0.62, 0.97]) * len(valid)).astype(int)]]
                 if np.allclose(losses[checked], self._in_turn(self.points[checked]), 1e-10, 1e-12, equal_nan=True):
                     return losses.reshape(self.shape)
