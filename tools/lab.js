@@ -120,7 +120,8 @@ window.lab = {
       const style = getComputedStyle(part);
       const across = style.overflowX === "visible" ? 0 : part.scrollWidth - part.clientWidth;
       const down = style.overflowY === "visible" ? 0 : part.scrollHeight - part.clientHeight;
-      if (Math.max(across, down) > 2) {
+      const forScreenReaders = part.clientWidth <= 1 && part.clientHeight <= 1;
+      if (Math.max(across, down) > 2 && !forScreenReaders) {
         found.push(`${across} px across and ${down} px down are cut off from "${part.innerText.slice(0, 40)}"`);
       }
     }

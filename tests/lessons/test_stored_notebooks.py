@@ -3,7 +3,7 @@
 import re
 import symtable
 from collections import Counter
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 
 import nbformat
 import pytest
@@ -114,13 +114,12 @@ def test_a_strict_markdown_parser_finds_every_formula(prose):
             )
 
 
-def test_relative_links_lead_to_lessons(prose):
-    for cell in prose:
-        links = [urlsplit(token.attrs["href"]) for token in inline_tokens(cell.text) if token.type == "link_open"]
-        for link in (link for link in links if not link.scheme):
-            # Only the notebooks travel with `mlteach copy`, and viewers disagree on the names of anchors.
-            assert not link.fragment, f"{cell.origin}: link to a whole lesson, not to #{link.fragment}"
-            assert NOTEBOOKS / unquote(link.path) in NOTEBOOKS.glob("*.ipynb"), f"{cell.origin}: no lesson {link.path}"
+def test_relative_links_lead_to_whole_lessons(prose):
+    # Only the notebooks travel with `mlteach copy`, and viewers disagree on the names of anchors.
+    lessons = {path.name for path in NOTEBOOKS.glob("*.ipynb")}
+    links = {token.attrs["href"] for cell in prose for token in inline_tokens(cell.text) if token.type == "link_open"}
+    dead = sorted(link for link in links - lessons if not urlsplit(link).scheme)
+    assert not dead, f"these are not the names of built lessons: {dead}"
 
 
 @taught_lessons
