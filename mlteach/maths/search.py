@@ -5,7 +5,7 @@ unit step in any direction matters about equally, and runs one of SciPy's optimi
 """
 
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from scipy.optimize import minimize
@@ -67,8 +67,7 @@ class _Frame:
             _, responses, rotation = np.linalg.svd(np.linalg.qr(slopes.T, mode="r") / np.sqrt(len(self.losses)))
             self.responses = np.pad(responses, (0, len(point) - len(responses)))
             self.directions = rotation @ self.directions
-            lengths = 1 / np.maximum(self.responses, 1e-11)
-            stretch = np.minimum(lengths, list(map(self._unit, self.directions * self.units, lengths)))
+            stretch = np.array(list(map(self._stretch, self.directions * self.units, self.responses)))
             self.basis = (self.directions * self.units).T * np.where(
                 (self.responses > 1e-11) | (stretch < 1e4), stretch, 0
             )
@@ -92,6 +91,9 @@ class _Frame:
         def rise(step: Array) -> Array:
             return np.asarray((self.rows(origin + basis @ step).mean() - self.loss) / size)
 
+        def gradient(step: Array) -> Any:
+            return _slopes(rise, step, axes, spacing)
+
         def objective(step: Array) -> float:
             nonlocal lowest
             if (loss := self.rows(origin + basis @ step).mean()) < lowest - 1e-15:
@@ -107,12 +109,7 @@ class _Frame:
             minimize(objective, zero, method="Powell", tol=1e-9, options={"maxiter": 1})
         else:  # unlike BFGS, SLSQP has a line search that copes with kinks
             minimize(
-                objective,
-                zero,
-                jac=lambda step: _slopes(rise, step, axes, spacing),
-                method="SLSQP",
-                tol=tolerance,
-                options={"maxiter": 20 + 10 * len(axes)},
+                objective, zero, jac=gradient, method="SLSQP", tol=tolerance, options={"maxiter": 20 + 10 * len(axes)}
             )
         for stride in np.vstack([axes, -axes]) / 2:  # rounding error can hide a slope from small steps
             objective(stride)
@@ -144,6 +141,14 @@ class _Frame:
         jumps = (ahead - behind) / self.size / len(self.losses)
         strengths, across = np.linalg.eigh(jumps @ jumps.T)
         return np.asarray(self.basis @ across / np.sqrt(1 + 1e8 * abs(strengths)))
+
+    def _stretch(self, direction: Array, response: float) -> float:
+        """The step that the rows' response calls for, cut short by curvature or by invalid parameters."""
+        length = 1 / max(response, 1e-11)
+        length = min(length, self._unit(direction, length))
+        while length > 4 and not np.isfinite([self.rows(self.point + s * direction) for s in (length, -length)]).all():
+            length /= 4
+        return length
 
     def _change(self, move: Array) -> float:
         sides = [abs(self.rows(self.point + sign * move) - self.losses).mean() / self.size for sign in (1, -1)]

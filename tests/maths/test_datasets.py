@@ -14,7 +14,8 @@ from mlteach.datasets import load
     ],
 )
 def test_each_load_is_whole_and_fresh(name, shape):
-    load(name)["extra"] = 0
+    edited = load(name)
+    edited["extra"] = 0
     assert load(name).shape == shape
 
 
