@@ -78,6 +78,8 @@ class _Grid:
             return row_losses(dist, self.y, leading=np.shape(first)[:1]).mean(axis=-1)
 
     def _in_turn(self, points: Array) -> Array:
+        # Freeing one large block makes glibc keep its heap between calls, rather than fetch fresh pages for each.
+        np.empty(min(16 * self.y.size, 2**21))
         losses = np.full(len(points), np.nan)
         for index, point in enumerate(points):
             with suppress(InvalidParameter):
