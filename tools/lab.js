@@ -107,7 +107,7 @@ window.lab = {
   spills(node, box) {
     const parts = [node, ...lab.all("*", node)].filter(
       (part) =>
-        !part.closest("mjx-assistive-mml, mjx-math *, .noUi-target *, .cm-layer, .cm-announced") &&
+        !part.closest(".mlteach-alt, mjx-assistive-mml, mjx-math *, .noUi-target *, .cm-layer, .cm-announced") &&
         part.checkVisibility({ visibilityProperty: true }),
     );
     const rectangles = parts.map((part) => part.getBoundingClientRect()).filter((r) => r.width && r.height);
@@ -120,8 +120,7 @@ window.lab = {
       const style = getComputedStyle(part);
       const across = style.overflowX === "visible" ? 0 : part.scrollWidth - part.clientWidth;
       const down = style.overflowY === "visible" ? 0 : part.scrollHeight - part.clientHeight;
-      const forScreenReaders = part.clientWidth <= 1 && part.clientHeight <= 1;
-      if (Math.max(across, down) > 2 && !forScreenReaders) {
+      if (Math.max(across, down) > 2) {
         found.push(`${across} px across and ${down} px down are cut off from "${part.innerText.slice(0, 40)}"`);
       }
     }
