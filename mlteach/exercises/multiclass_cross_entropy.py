@@ -1,0 +1,153 @@
+"""Exercises on the softmax and multiclass cross-entropy."""
+
+import numpy as np
+from scipy import special
+
+from mlteach.interaction import mistakes
+from mlteach.interaction.exercise import Array, Exercise
+from mlteach.maths.distributions import Categorical
+from mlteach.maths.losses import nll
+
+_LABELLED = [
+    ([0, 2], [[1.0, 2.0, -1.0], [0.5, 0.0, 3.0]]),
+    ([1, 0, 1], [[2.0, 0.5], [-1.0, 1.5], [0.0, 3.0]]),
+    ([3, 1, 0], [[0.5, 1.0, -2.0, 0.0], [3.0, 1.0, 1.0, 2.0], [1.5, -0.5, 0.0, 0.25]]),
+]
+_HUGE = [([0], [[-431.0, 279.0, 427.0]]), ([1], [[1000.0, 999.0, 0.0]]), ([1], [[-1000.0, -999.0, -1002.0]])]
+_FAR_APART = [([0, 1], [[1000.0, 999.0, 998.0], [-1000.0, -999.0, -1002.0]])]
+_EACH_ROW = (
+    "This is right until the rows are far apart, when all the exponentials of the lower row underflow to 0. Shift each "
+    "row by its own largest logit."
+)
+
+
+def softmax(logits: Array) -> Array:
+    return Categorical(logits=logits).probs
+
+
+def multiclass_ce(y: Array, logits: Array) -> float:
+    return float(nll(Categorical(logits=logits), y))
+
+
+def smoothed_ce(y: Array, logits: Array, alpha: float) -> float:
+    return (1 - alpha) * multiclass_ce(y, logits) + alpha * _uniform_ce(logits)
+
+
+def _uniform_ce(logits: Array) -> float:
+    return float(-special.log_softmax(logits, axis=1).mean())
+
+
+def _at_labels(y: Array, table: Array) -> Array:
+    return np.asarray(table[np.arange(len(y)), y.astype(int)])
+
+
+EXERCISES = [
+    Exercise(
+        "softmax",
+        softmax,
+        cases=[(logits,) for _, logits in _LABELLED],
+        mistakes=[
+            (
+                "Your columns sum to 1. A row is one example, so it is each row that should: check the axis.",
+                lambda logits: special.softmax(logits, axis=0),
+            ),
+            (
+                "The whole table sums to 1. Each row should, so give the sum an axis.",
+                lambda logits: special.softmax(logits),
+            ),
+            (
+                "You divide the logits by their sum, which can give negative probabilities. Exponentiate first.",
+                lambda logits: logits / logits.sum(axis=1, keepdims=True),
+            ),
+            (
+                "This is the sigmoid of each logit on its own, so a row does not sum to 1. The classes must share.",
+                lambda logits: special.expit(logits),
+            ),
+            (
+                "The smallest logit gets the largest probability. The softmax has no minus sign in its exponent.",
+                lambda logits: softmax(-logits),
+            ),
+            ("These are the logs of the probabilities.", lambda logits: np.log(softmax(logits))),
+        ],
+        edges={
+            "This is right for mild logits, but the exponential of a large one overflows, and that of a very negative "
+            "one is 0. Shift the logits first: no clipping is needed.": [(logits,) for _, logits in _HUGE],
+            _EACH_ROW: [(logits,) for _, logits in _FAR_APART],
+        },
+    ),
+    Exercise(
+        "multiclass_ce",
+        multiclass_ce,
+        cases=_LABELLED,
+        mistakes=[
+            mistakes.LOST_MINUS,
+            mistakes.SUM_FOR_MEAN,
+            mistakes.BITS_FOR_NATS,
+            (
+                "You normalise down the columns. A row is one example, so sum the exponentials along each row.",
+                lambda y, logits: -_at_labels(y, special.log_softmax(logits, axis=0)).mean(),
+            ),
+            (
+                "You sum the exponentials of the whole table. Each row needs its own log-sum-exp.",
+                lambda y, logits: -_at_labels(y, special.log_softmax(logits)).mean(),
+            ),
+            (
+                "This is only minus the true class's logit. Without the log-sum-exp, the rivals do not count.",
+                lambda y, logits: -_at_labels(y, logits).mean(),
+            ),
+            (
+                "You subtract each row's largest logit inside the log-sum-exp, but never add it back.",
+                lambda y, logits: multiclass_ce(y, logits) - logits.max(axis=1).mean(),
+            ),
+            (
+                "You apply the softmax twice. The logits need it once.",
+                lambda y, logits: multiclass_ce(y, softmax(logits)),
+            ),
+            (
+                "You average over the classes as well as the rows. Only the true class's term counts in each row.",
+                lambda y, logits: multiclass_ce(y, logits) / logits.shape[1],
+            ),
+            (
+                "Indexing with [:, y] takes every label's column from every row. Pair row i with y[i] alone.",
+                lambda y, logits: -special.log_softmax(logits, axis=1)[:, y].mean(),
+            ),
+        ],
+        edges={mistakes.OVERFLOW: _HUGE, _EACH_ROW: _FAR_APART},
+    ),
+    Exercise(
+        "smoothed_ce",
+        smoothed_ce,
+        cases=[(*case, alpha) for case, alpha in zip(_LABELLED, [0.3, 0.1, 0.5], strict=True)],
+        mistakes=[
+            mistakes.LOST_MINUS,
+            mistakes.SUM_FOR_MEAN,
+            mistakes.BITS_FOR_NATS,
+            (
+                "This is the plain cross-entropy, in which alpha plays no part. Every class now has a term.",
+                lambda y, logits, alpha: multiclass_ce(y, logits),
+            ),
+            (
+                "You share alpha among the K − 1 wrong classes. Here all K get alpha / K, the labelled one too.",
+                lambda y, logits, alpha: smoothed_ce(y, logits, alpha * logits.shape[1] / (logits.shape[1] - 1)),
+            ),
+            (
+                "Your targets sum to more than 1: each class gets the whole of alpha, where it should get alpha / K.",
+                lambda y, logits, alpha: (
+                    smoothed_ce(y, logits, alpha) + alpha * (logits.shape[1] - 1) * _uniform_ce(logits)
+                ),
+            ),
+            (
+                "Your targets sum to 1 + alpha. Scale the one-hot label by 1 − alpha before you add the shares.",
+                lambda y, logits, alpha: multiclass_ce(y, logits) + alpha * _uniform_ce(logits),
+            ),
+            (
+                "You average over the classes as well as the rows. Within a row, a cross-entropy is a sum.",
+                lambda y, logits, alpha: smoothed_ce(y, logits, alpha) / logits.shape[1],
+            ),
+        ],
+        edges={
+            mistakes.OVERFLOW: [(*case, 0.1) for case in _HUGE],
+            _EACH_ROW: [(*case, 0.1) for case in _FAR_APART],
+        },
+    ),
+]

@@ -1,0 +1,152 @@
+"""The explorers of lesson 07."""
+
+import numpy as np
+from scipy.special import log_softmax, softmax
+
+from mlteach import datasets
+from mlteach.interaction.controls import Slider
+from mlteach.interaction.engine import Explorer
+from mlteach.interaction.readout import Numbers
+from mlteach.maths.descent import descend
+from mlteach.maths.inputs import Array
+from mlteach.pictures.contours import bands
+from mlteach.pictures.panel import Panel
+from mlteach.pictures.picture import Picture
+from mlteach.pictures.style import DATA, GUIDE, LOSS, MODEL, class_role
+
+_CLASS_AXIS = ("class $k$", -0.6, 2.6)
+
+
+def _class_bars(panel: Panel, heights: Array) -> None:
+    for k, height in enumerate(heights):
+        panel.bars(k, height, class_role(k), alpha=1)
+
+
+def softmax_triangle() -> Explorer:
+    """Three logits, their softmax as a point in a triangle shaded by the loss, and the gradient (lesson 07)."""
+    corners = np.array([[0.0, 1.0], [-1.0, 0.0], [1.0, 0.0]])  # so a point's height is its probability of class 0
+    across, up = np.array([-1.0, 1.0]), np.linspace(1e-3, 1, 400)
+    coolness = np.r_[0, np.geomspace(0.02, 200, 80)][:, None]
+
+    picture = Picture(1, 1, 1.9, 1)
+    scores, shares, triangle, slopes = picture.panels
+    scores.setup("Logits…", _CLASS_AXIS, ("logit $z_k / T + c$", -9.5, 9.5), xticks=range(3))
+    shares.setup("…probabilities", _CLASS_AXIS, (r"probability $\lambda_k$", 0, 1), xticks=range(3))
+    triangle.setup("The loss (nats) when $y = 0$", ("", -1.3, 1.3), ("", -0.14, 1.14))
+    triangle.set_axis_off()
+    triangle.surface(across, up, -np.log([up, up]), [0.1, 0.25, 0.5, 1, 1.5, 2, 3])
+    outside = [[(side * 1.1, -0.1), (side * 1.1, 1.1), (-side * 0.1, 1.1)] for side in (-1, 1)]
+    triangle.polygons(outside, DATA, facecolor="white")
+    triangle.curve(corners[[0, 1, 2, 0], 0], corners[[0, 1, 2, 0], 1], DATA, linewidth=1)
+    triangle.segments(0, 1 / 3, [-0.5, 0.5, 0], [0.5, 0.5, 0], GUIDE, "where the prediction changes")
+    for k, (left, height) in enumerate([(0, 1.08), (-0.85, -0.09), (0.85, -0.09)]):
+        triangle.note(left, height, f"sure of class {k}", color=class_role(k).colour, fontweight="bold")
+    slopes.setup("The gradient", _CLASS_AXIS, ("slope of the loss in each logit", -1.05, 1.05), xticks=range(3))
+    for panel in (scores, slopes):
+        panel.rule(DATA, y=0)
+
+    def draw(z0: float, z1: float, z2: float, shift: float, temperature: float) -> Numbers:
+        raw = np.array([z0, z1, z2])
+        logits = raw / temperature + shift
+        probs, trail = softmax(logits), softmax(coolness * raw, axis=1) @ corners
+        _class_bars(scores, logits)
+        _class_bars(shares, probs)
+        _class_bars(slopes, probs - [1, 0, 0])
+        triangle.curve(trail[:, 0], trail[:, 1], LOSS, "the same logits at every temperature", linewidth=1.2)
+        triangle.mark(*probs @ corners, label="model")
+        leaders = np.flatnonzero(np.isclose(raw, raw.max()))
+        return {
+            **dict(zip(["λ₀", "λ₁", "λ₂"], probs, strict=True)),
+            "loss": -log_softmax(logits)[0],
+            "prediction": "class " + " or ".join(map(str, leaders)),
+        }
+
+    return Explorer(
+        picture,
+        draw,
+        {
+            "z0": Slider("z₀  true class", -3, 3, start=1),
+            "z1": Slider("z₁  rival", -3, 3, start=2),
+            "z2": Slider("z₂  rival", -3, 3, start=-1),
+            "shift": Slider("c  shift", -3, 3, start=0),
+            "temperature": Slider("T  temperature", 0.5, 5, start=1, step=0.1),
+        },
+        alt="Three logits become three probabilities, and so one point in a triangle whose shade, the loss, depends "
+        "only on the height towards the true class. The gradient is negative for the true class and positive for "
+        "both rivals, most of all for the likelier one.",
+    )
+
+
+def decision_regions() -> Explorer:
+    """Gradient descent divides the plane of bill length and depth among three penguin species (lesson 07)."""
+    penguins = datasets.load("penguins").dropna(subset=["bill_length_mm", "bill_depth_mm"])
+    bills = penguins[["bill_length_mm", "bill_depth_mm"]].to_numpy()
+    species, y = np.unique(penguins["species"].to_numpy(dtype=str), return_inverse=True)
+    lengths, depths, most_steps = np.linspace(30, 62, 70), np.linspace(12, 23, 70), 10_000
+
+    def features(millimetres: Array) -> Array:
+        """Standardised measurements and a 1 for the intercept, on the first axis."""
+        return np.insert((millimetres - bills.mean(axis=0)) / bills.std(axis=0), 2, 1, axis=-1).T.copy()
+
+    design, one_hot = features(bills), np.eye(3)[:, y].copy()
+    plane = features(np.stack(np.meshgrid(lengths, depths), axis=-1))
+
+    def gradient(theta: Array) -> Array:
+        return np.ravel((softmax(theta.reshape(3, 3) @ design, axis=0) - one_hot) @ design.T / len(y))
+
+    path = descend(gradient, np.zeros(9), 1.0, most_steps).reshape(-1, 3, 3)
+
+    def loss_at(step: int) -> float:
+        return float(-np.sum(one_hot * log_softmax(path[step] @ design, axis=0)) / len(y))
+
+    picture = Picture(1.7, 1, 1.15)
+    regions, history, shares = picture.panels
+    regions.setup("Who wins where (darker: over 90% sure)", ("bill length (mm)", 30, 62), ("bill depth (mm)", 12, 23))
+    for k, name in enumerate(species):
+        regions.points(bills[y == k, 0], bills[y == k, 1], class_role(k), name, markersize=4)
+    history.setup("The loss keeps falling", ("step $t$", 1, most_steps), ("mean NLL (nats)", 0, 0.72), xscale="log")
+    history.set_xticks([1, 100, most_steps], ["1", "100", "10,000"])
+    sampled = np.unique(np.geomspace(1, most_steps, 60).round().astype(int))
+    history.curve(sampled, [loss_at(step) for step in sampled], LOSS)
+    shares.setup("The new penguin", ("", -0.6, 2.6), (r"probability $\lambda_k$", 0, 1))
+    shares.set_xticks(range(3), species)
+
+    def scenery(step: float) -> None:
+        theta = path[round(step)]
+        logits = np.tensordot(theta, plane, axes=1)
+        for k, probs in enumerate(softmax(logits, axis=0)):
+            lead = logits[k] - np.delete(logits, k, axis=0).max(axis=0)
+            wins, sure = bands(lengths, depths, lead, [0])[1], bands(lengths, depths, probs, [0.9])[1]
+            regions.region(wins, class_role(k), alpha=0.11, linewidth=0.8, edgecolor=GUIDE.colour)
+            regions.region(sure, class_role(k), alpha=0.13, antialiased=False)
+        wrong = bills[(theta @ design).argmax(axis=0) != y]
+        regions.points(wrong[:, 0], wrong[:, 1], DATA, "misclassified", marker="x", markeredgewidth=1.1, markersize=6)
+        history.mark(round(step), loss_at(round(step)))
+
+    def draw(step: float, length: float, depth: float) -> Numbers:
+        theta = path[round(step)]
+        probs = softmax(theta @ features(np.array([length, depth])))
+        regions.mark(length, depth, MODEL, "new penguin", marker="P", markersize=12)
+        _class_bars(shares, probs)
+        return {
+            "steps": round(step),
+            "mean NLL": loss_at(round(step)),
+            "right": f"{np.sum((theta @ design).argmax(axis=0) == y)} of {len(y)}",
+            "new penguin": str(species[probs.argmax()]),
+            "with probability": probs.max(),
+        }
+
+    return Explorer(
+        picture,
+        draw,
+        {
+            "step": Slider("t  steps taken", 1, most_steps, start=10, log=True),
+            "length": Slider("x₁  bill length", 30, 62, start=44),
+            "depth": Slider("x₂  bill depth", 12, 23, start=18),
+        },
+        scenery=scenery,
+        buttons={"Go to the end of the descent": lambda: {"step": most_steps}},
+        alt="Three straight boundaries divide penguins into Adelie, Chinstrap and Gentoo by bill length and depth, "
+        "with mistakes near the boundaries. The loss falls with each step of gradient descent, and bars give the "
+        "probability of each species for a new penguin.",
+    )

@@ -1,0 +1,430 @@
+# %% [markdown] tags=["slide"]
+# # 06 · Binary cross-entropy
+#
+# **What should a wrong yes or no cost?** By the end you can:
+#
+# - derive binary cross-entropy from the Bernoulli distribution, and compute it safely;
+# - find its gradient, and fit a classifier by gradient descent;
+# - say why equally accurate models can have very different losses;
+# - recognise data for which no best model exists.
+
+# %% [markdown]
+# About 35 minutes. You need the recipe from [lesson 04](04_maximum_likelihood.ipynb), and surprise and cross-entropy
+# from [lesson 01](01_kl_divergence.ipynb).
+
+# %%
+import warnings
+
+import numpy as np
+
+import mlteach as ml
+
+# %% [markdown] tags=["slide"]
+# ## Which forecaster is better?
+#
+# Two forecasters give the chance of rain on four days. Each is right on the first three, and wrong on the last.
+#
+# | | Mon: rain | Tue: rain | Wed: dry | Thu: dry |
+# |---|---|---|---|---|
+# | Careful | 70% | 70% | 30% | 70% |
+# | Bold | 99% | 99% | 1% | 99% |
+
+# %% [markdown]
+# Charge each one their surprise: minus the log of the probability that they gave to what really happened.
+
+# %%
+rained = np.array([True, True, False, False])
+for name, chance in {"Careful": [0.7, 0.7, 0.3, 0.7], "Bold": [0.99, 0.99, 0.01, 0.99]}.items():
+    surprises = -np.log(np.where(rained, chance, 1 - np.array(chance)))
+    print(f"{name:7}", *(f"{surprise:.2f}" for surprise in surprises), f" mean {surprises.mean():.2f} nats")
+
+# %% [markdown] tags=["step"]
+# Their accuracy is equal, but their mean surprise is not: 0.57 nats for Careful, 1.16 for Bold. One confident mistake
+# cost Bold more than three confident successes saved.
+
+# %% [markdown]
+# That mean surprise is this lesson's loss. Here is a forecast on which more depended. Rubber O-rings sealed the joints
+# of the space shuttle's boosters. For 23 launches before the loss of *Challenger* in 1986, we know the temperature and
+# whether any O-ring was damaged: the **label** $y$ is 1 if so, and 0 if not. We take $x$ to be the temperature in tens
+# of degrees above 70 °F, so that $x = 0$ is an ordinary day. `ml.datasets.load` gives the table as a pandas DataFrame.
+
+# %%
+launches = ml.datasets.load("challenger")
+temperature = launches["temperature_f"].to_numpy()
+x, y = (temperature - 70) / 10, launches["any_distress"].to_numpy()
+print(f"{y.sum()} damaged, at °F:", *np.sort(temperature[y == 1]))
+print(f"{np.sum(1 - y)} sound, at °F: ", *np.sort(temperature[y == 0]))
+
+# %% [markdown] tags=["slide"]
+# ## Follow the recipe
+#
+# **1. Choose a distribution over $y$.** A label $y$ that is 0 or 1 leaves no choice. It is 1 with some probability
+# $\lambda$, and 0 with probability $1 - \lambda$. This is the **Bernoulli** distribution.
+
+# %% [markdown] tags=["step"]
+# One formula covers both cases, because anything to the power 0 is 1:
+#
+# $$\mathrm{Bernoulli}(y;\, \lambda) = \lambda^y (1 - \lambda)^{1 - y}$$
+#
+# Put in $y = 1$ and only $\lambda$ is left. Put in $y = 0$ and only $1 - \lambda$ is left.
+
+# %% [markdown] tags=["slide"]
+# **2. Let the model compute its parameters from $x$.** A line $f_\theta(x) = wx + b$, with $\theta = (w, b)$, can give
+# any real number $z$, but $\lambda$ must lie between 0 and 1. The **sigmoid** squeezes one into the other:
+#
+# $$z = f_\theta(x) \qquad\qquad \lambda = \mathrm{sigmoid}(z) = \frac{1}{1 + e^{-z}}$$
+
+# %% [markdown] tags=["step"]
+# It rises from near 0 for very negative $z$, through $\tfrac12$ at $z = 0$, to near 1 for very positive $z$. The raw
+# output $z$ is called the **logit**, and this model is called **logistic regression**.
+
+# %% [markdown] tags=["slide"]
+# What does a logit mean? Multiply the top and bottom of the sigmoid by $e^z$, then subtract it from 1:
+#
+# $$\lambda = \frac{e^z}{1 + e^z} \qquad\qquad 1 - \lambda = \frac{1}{1 + e^z}$$
+
+# %% [markdown] tags=["step"]
+# Divide the first by the second, so that the denominators cancel, and take the log:
+#
+# $$z = \log \frac{\lambda}{1 - \lambda}$$
+#
+# The logit is the log of the **odds**. Adding 1 to $x$ adds $w$ to the logit, and so multiplies the odds by $e^w$.
+
+# %% [markdown] tags=["slide"]
+# **3. Minimise the NLL.** Take one pair $(x, y)$, and call its loss $\ell$. The log turns the product into a sum, and
+# brings each power down as a factor:
+#
+# $$\ell = -\log \big[\lambda^y (1 - \lambda)^{1 - y}\big] = -\big[y \log \lambda + (1 - y) \log(1 - \lambda)\big]$$
+
+# %% [markdown] tags=["step"]
+# Average over the $n$ pairs, each with its own $\lambda_i = \mathrm{sigmoid}(f_\theta(x_i))$. This mean NLL is called
+# **binary cross-entropy**, or BCE:
+#
+# $$L(\theta) = -\frac1n \sum_{i=1}^n \big[y_i \log \lambda_i + (1 - y_i) \log(1 - \lambda_i)\big]$$
+
+# %% [markdown]
+# It looks like two terms, but the label always switches one off, and what is left is the forecasters' surprise. It has
+# its name because $\ell$ is the cross-entropy between two distributions over $\{0, 1\}$: the label's, $(1 - y,\, y)$,
+# and the model's, $(1 - \lambda,\, \lambda)$.
+
+# %% [markdown] tags=["slide"]
+# **4. Predict.** Report the probability $\lambda$, or the mode, which is the likelier label:
+#
+# $$\hat{y} = 1 \quad\text{where}\quad \lambda \gt \tfrac12, \quad\text{that is, where}\quad z \gt 0$$
+
+# %% [markdown] tags=["step"]
+# The input at which $z = 0$ is the **decision boundary**. The share of labels predicted rightly is the **accuracy**.
+
+# %% [markdown]
+# In code, for any line, our formula agrees with the helper.
+
+
+# %%
+def sigmoid(z):
+    return 1 / (1 + np.exp(-z))
+
+
+def naive_bce(y, z):
+    return -np.mean(y * np.log(sigmoid(z)) + (1 - y) * np.log(1 - sigmoid(z)))
+
+
+z = -1.0 * x - 0.5
+np.testing.assert_allclose(naive_bce(y, z), ml.nll(ml.Bernoulli(logits=z), y))
+print(f"BCE {naive_bce(y, z):.3f} nats")
+
+# %% [markdown]
+# ### Exercise: run the model backwards
+#
+# Return the input $x$ at which the model with slope `w` and intercept `b` gives the probability `prob`. All three are
+# single numbers. With `prob = 0.5`, your function finds the decision boundary.
+
+
+# %% tags=["exercise"]
+def my_input_at_probability(prob, w, b):
+    # BEGIN SOLUTION
+    return (np.log(prob / (1 - prob)) - b) / w
+    # END SOLUTION
+
+
+ml.check("input_at_probability", my_input_at_probability)
+
+# %% [markdown] tags=["hint"]
+# Turn the probability into a logit $z$, using the odds. Then solve $wx + b = z$.
+
+# %% [markdown]
+# Our formula is right on paper. Now give it a model that is very sure, with logit 50, and wrong.
+
+# %%
+with np.errstate(divide="ignore"):  # or NumPy warns of log(0)
+    print(f"naive:  {naive_bce(0, 50.0):.1f}")
+print(f"helper: {ml.nll(ml.Bernoulli(logits=50.0), 0):.1f}")
+
+# %% [markdown] tags=["slide"]
+# ## Compute from logits
+#
+# A computer rounds $\mathrm{sigmoid}(50)$ to exactly 1, so $\log(1 - \lambda)$ becomes $\log 0$. The cure is to take
+# the logs on paper. From $\lambda = e^z / (1 + e^z)$ and $1 - \lambda = 1 / (1 + e^z)$,
+#
+# $$\log \lambda = z - \log(1 + e^z) \qquad\qquad \log(1 - \lambda) = -\log(1 + e^z)$$
+
+# %% [markdown] tags=["step"]
+# Put these into $\ell$. The term $\log(1 + e^z)$ comes once with weight $y$ and once with $1 - y$, which add up to 1:
+#
+# $$\ell = -y \big[z - \log(1 + e^z)\big] + (1 - y) \log(1 + e^z) = \log(1 + e^z) - yz$$
+
+# %% [markdown]
+# With $y = 0$ and $z = 50$, the 1 is nothing beside $e^{50}$, so $\ell \approx \log e^{50} = 50$. **A confident mistake
+# costs about the size of its logit.** Clipping $\lambda$ away from 0 and 1 would also avoid the infinity, but would
+# charge all very bad mistakes the same, leaving no slope to learn from.
+#
+# ### Exercise: a BCE that never breaks
+#
+# Return the mean BCE of labels `y` given `logits`, two arrays of the same length. It must be right for logits of any
+# size, and $e^z$ itself overflows for large $z$. `np.logaddexp(a, b)` gives $\log(e^a + e^b)$ without overflowing.
+
+
+# %% tags=["exercise"]
+def my_bce(y, logits):
+    # BEGIN SOLUTION
+    return np.mean(np.logaddexp(0, logits) - y * logits)
+    # END SOLUTION
+
+
+ml.check("bce", my_bce)
+
+# %% [markdown] tags=["hint"]
+# Use the last form of $\ell$, which has no $\lambda$ in it. For which $a$ is $e^a = 1$?
+
+# %% [markdown] tags=["slide"]
+# ## Which way is downhill?
+#
+# No formula gives the best $\theta$, so we search for it by following slopes. Differentiate
+# $\ell = \log(1 + e^z) - yz$. By the chain rule, the derivative of $\log u$ is that of $u$, divided by $u$:
+#
+# $$\frac{\partial \ell}{\partial z} = \frac{e^z}{1 + e^z} - y = \lambda - y$$
+
+# %% [markdown] tags=["step"]
+# **The slope is the prediction minus the label.** A point that the model gets right hardly pulls on its logit, and one
+# that it gets badly wrong pulls with a strength near 1.
+
+# %% [markdown] tags=["slide"]
+# The parameters act through $z = wx + b$, whose derivative is $x$ for $w$, and 1 for $b$. Multiply by those (the chain
+# rule again) and average over the pairs:
+#
+# $$\frac{\partial L}{\partial w} = \frac1n \sum_{i=1}^n (\lambda_i - y_i)\, x_i \qquad\qquad
+#   \frac{\partial L}{\partial b} = \frac1n \sum_{i=1}^n (\lambda_i - y_i)$$
+
+# %% [markdown] tags=["step"]
+# This pair is the **gradient** $\nabla L$, and it points uphill. **Gradient descent** takes step after step the other
+# way, scaled by a positive number $\eta$, the **learning rate**:
+#
+# $$\theta \leftarrow \theta - \eta\, \nabla L(\theta)$$
+
+# %% [markdown]
+# Here it is on the launches, with $t$ counting the steps.
+
+# %%
+w, b, rate = 0.0, 0.0, 1.0
+for t in range(301):
+    if t in (0, 1, 10, 100, 300):
+        print(f"t = {t:3}: w = {w:5.2f}, b = {b:5.2f}, BCE {naive_bce(y, w * x + b):.3f}")
+    misses = sigmoid(w * x + b) - y
+    w, b = w - rate * np.mean(misses * x), b - rate * np.mean(misses)
+
+# %% [markdown]
+# It starts at $\log 2 = 0.693$, the loss of saying "fifty-fifty" to everything, and ends where `ml.fit` does.
+
+
+# %%
+def logistic(x, w, b):
+    return ml.Bernoulli(logits=w * x + b)
+
+
+best = ml.fit(logistic, x, y, start={"w": 0, "b": 0}).params
+np.testing.assert_allclose([w, b], [best["w"], best["b"]], atol=1e-3)
+print(f"10 °F colder multiplies the odds of damage by {np.exp(-w):.0f}")
+for degrees in (80, 70, 53, 31):
+    print(f"at {degrees} °F, λ = {sigmoid(w * (degrees - 70) / 10 + b):.4f}")
+
+# %% [markdown]
+# The forecast for *Challenger*'s launch was 31 °F, where the model says 0.9996. Do not trust those digits. The coldest
+# launch in the data was at 53 °F, so they rest on our assumption that the logit stays straight, and a low loss cannot
+# vouch for inputs that it never saw. What the data do show is that cold meant danger. And this is a case for reporting
+# $\lambda$ and not its mode: a chance of damage just under a half is no reason to launch.
+#
+# ### Exercise: several inputs
+#
+# Let each launch have $d$ inputs, so that $z = w_1 x_1 + \dots + w_d x_d + b$. Now `x` has shape `(n, d)`, `y` has
+# shape `(n,)`, `w` has shape `(d,)` and `b` is a number. Return the gradient of the mean BCE as a pair: an array of the
+# $d$ derivatives for `w`, then the derivative for `b`.
+
+
+# %% tags=["exercise"]
+def my_bce_gradient(x, y, w, b):
+    # BEGIN SOLUTION
+    misses = sigmoid(x @ w + b) - y
+    return misses @ x / len(y), np.mean(misses)
+    # END SOLUTION
+
+
+ml.check("bce_gradient", my_bce_gradient)
+
+# %% [markdown] tags=["hint"]
+# The logits are `x @ w + b`, and the slope in each logit is still $\lambda_i - y_i$.
+
+# %% [markdown] tags=["hint"]
+# The derivative of $z$ for $w_j$ is $x_j$. So weight column $j$ of `x` by the $n$ slopes, and average down the column.
+
+# %% [markdown] tags=["slide"]
+# ## Where is the KL?
+#
+# Fix one $x$, and let $p$ be the true probability that $y = 1$ there. The loss is linear in $y$, and
+# $\mathbb{E}[y] = p$, so averaging over the truth puts $p$ in place of $y$:
+#
+# $$\mathbb{E}[\ell] = -\big[p \log \lambda + (1 - p) \log(1 - \lambda)\big]$$
+
+# %% [markdown] tags=["step"]
+# That is a cross-entropy. By lesson 01 it is the truth's entropy, which has no $\lambda$ in it, plus
+#
+# $$\mathrm{KL} = p \log \frac{p}{\lambda} + (1 - p) \log \frac{1 - p}{1 - \lambda}$$
+#
+# This is zero only at $\lambda = p$. **Labels of 0 and 1 teach the model the true probability.**
+
+# %% [markdown] tags=["slide"]
+# Nobody knows the true probability of O-ring damage, so to see a KL we need simulated data. The next explorer draws 30
+# points from a truth of our own making:
+#
+# $$x \sim \mathcal{N}(0, 1) \qquad\qquad p(y = 1 \mid x) = \mathrm{sigmoid}(2x - 1)$$
+#
+# Its KL is averaged over $x$, as in lesson 02. Its descent has $\eta = 1$.
+
+# %% [markdown] tags=["predict"]
+# Gradient descent runs to the lowest BCE of these 30 points. The model can match the truth exactly. Where does it end?
+#
+# - [ ] At the truth, with a BCE of zero.
+#   Even the truth is surprised by its own labels, since they are random. Its expected loss is $H(Y \mid X)$, not zero.
+# - [ ] At the truth, with a KL of zero and a BCE above zero.
+#   That is where it would end with unlimited data. Descent sees only the 30 points, and they have quirks of their own.
+# - [x] Near the truth, with both above zero.
+#   The sample's BCE only estimates the expected loss, so its lowest point is a little way from that of the KL.
+
+# %% tags=["explorer"]
+ml.explorers.sigmoid_descent()
+
+# %% [markdown]
+# **Try it.** Each point of a surface is one sigmoid; paler is lower. You choose where the descent starts, and the ring
+# is the model after $t$ steps.
+#
+# 1. With $t = 0$, move $w$ and then $b$. Which one changes the sigmoid's steepness, and which slides it sideways?
+# 2. Set $w = 4$ and $b = -3$. Find the tallest loss. What did the model say about that point, and what was its label?
+# 3. Press **Reset** and drag $t$ up. The learning rate never changes, so why do the steps shrink?
+# 4. Press **Go to the truth**, then drag $t$ up. The BCE falls. What does the KL do?
+
+# %% [markdown]
+# The steps shrink because the ground flattens towards the bottom. And descent walks *away* from the truth if it starts
+# there: it is fitting the sample's quirks, the overfitting of [lesson 05](05_cross_entropy.ipynb) in miniature.
+
+# %% [markdown] tags=["derivation"]
+# ## On paper: why not square the miss?
+#
+# A rival loss is the squared error $(\lambda - y)^2$. Show that the sigmoid's derivative is $\lambda(1 - \lambda)$, and
+# use it to differentiate the rival with respect to $z$. What happens to the result when $y = 0$ and $\lambda$ nears 1?
+
+# %% [markdown] tags=["hint"]
+# Differentiate $(1 + e^{-z})^{-1}$ by the chain rule, and split the result into two fractions, one of them $\lambda$.
+
+# %% [markdown] tags=["solution"]
+# By the chain rule, and because $1 - \lambda = e^{-z} / (1 + e^{-z})$,
+#
+# $$\frac{d\lambda}{dz} = \frac{e^{-z}}{(1 + e^{-z})^2} = \frac{1}{1 + e^{-z}} \cdot \frac{e^{-z}}{1 + e^{-z}} =
+#   \lambda(1 - \lambda)$$
+#
+# The square has derivative $2(\lambda - y)$ with respect to $\lambda$. Multiply the two:
+#
+# $$\frac{\partial}{\partial z} (\lambda - y)^2 = 2(\lambda - y)\, \lambda (1 - \lambda)$$
+#
+# As $\lambda$ nears 1 the last factor goes to 0. The model is as wrong as it can be, and the slope vanishes. BCE's
+# slope, $\lambda - y$, goes to 1.
+
+# %% [markdown] tags=["slide"]
+# ## Accuracy is not loss
+#
+# Take ten points, labelled 0 left of $x = 0$ and 1 right of it, and the model $z = sx$. A larger **scale** $s$ makes
+# the model surer, but changes the sign of no logit, and so no prediction.
+#
+# Beside BCE we put a rival loss, the squared error $(\lambda - y)^2$. A point's **pull** is the size of its loss's
+# slope in the logit.
+
+# %% [markdown] tags=["predict"]
+# One label is flipped, so the model gets nine of the ten right. You raise the scale from near 0 without limit. What
+# does the BCE do?
+#
+# - [ ] It stays the same, as the accuracy does.
+#   Accuracy sees only the sign of each logit. The loss sees its size too.
+# - [x] It falls, then rises without limit.
+#   Each right point can save at most $\log 2$, while the wrong one costs about the size of its logit, which has no cap.
+# - [ ] It keeps falling, since nine points gain and only one loses.
+#   At first the nine do win. But their losses stop at zero, and the tenth keeps growing.
+
+# %% tags=["explorer"]
+ml.explorers.logit_scale()
+
+# %% [markdown]
+# **Try it.** In the third panel, a point's "logit of its own label" is $z$ if $y = 1$, and $-z$ if $y = 0$.
+#
+# 1. With no label flipped, drag $s$ from end to end. Watch the number right, and the BCE. Is there a lowest BCE?
+# 2. Flip the point at 1 and press **Go to the lowest BCE with a flip**. Do the same for the point at 2.5. Both leave
+#    nine right. Which forces the model to be less sure?
+# 3. With the point at 2.5 flipped, drag $s$ to 6. Compare the two pulls. Which loss would repair the mistake?
+
+# %% [markdown]
+# Squared error gives up on a confident mistake, and BCE never does. That makes BCE quick to learn from its errors, and
+# also sensitive to labels that are simply wrong.
+
+# %% [markdown] tags=["slide"]
+# ## When there is no best model
+#
+# Data are **separable** if a boundary puts every point on its own label's side. Doubling $w$ and $b$ then keeps the
+# boundary and makes the model surer of every right answer, so the loss falls.
+
+# %% [markdown] tags=["step"]
+# You can always double again. The loss approaches 0 and never gets there: **no finite $\theta$ is best.**
+
+# %%
+with warnings.catch_warnings(record=True, action="always") as caught:
+    result = ml.fit(logistic, [-2, -1, 1, 2], [0, 0, 1, 1], start={"w": 0, "b": 0})
+print(f"converged: {result.converged}\nwarning: {caught[0].message}")
+
+# %% [markdown]
+# Four points are no grounds for certainty. The usual remedies are to stop when the held-out loss stops falling, or to
+# add a penalty on large weights to the loss.
+#
+# ### Exercise: several labels for one input
+#
+# Each launch really had six O-rings, all at one temperature. In general, group $i$ holds `trials[i]` independent labels
+# that share the logit `logits[i]`. Of these, `ones[i]` are 1 and the rest are 0. The three arrays have the same length.
+# Return the mean BCE over all the labels in all the groups, right for logits of any size.
+
+
+# %% tags=["exercise"]
+def my_grouped_bce(ones, trials, logits):
+    # BEGIN SOLUTION
+    return np.sum(trials * np.logaddexp(0, logits) - ones * logits) / np.sum(trials)
+    # END SOLUTION
+
+
+ml.check("grouped_bce", my_grouped_bce)
+
+# %% [markdown] tags=["hint"]
+# Add up $\ell = \log(1 + e^z) - yz$ over one group. How many times does the first term appear? What do the $y$ sum to?
+
+# %% [markdown] tags=["slide"]
+# ## Recap
+#
+# - A Bernoulli with $\lambda = \mathrm{sigmoid}(z)$ has NLL $-[y \log \lambda + (1 - y) \log(1 - \lambda)]$.
+# - Compute it from the logit, as $\log(1 + e^z) - yz$. Its slope in the logit is $\lambda - y$.
+# - Gradient descent repeats $\theta \leftarrow \theta - \eta\, \nabla L(\theta)$.
+# - Accuracy judges the sign of the logit, and BCE the probability.
+# - On separable data, the weights grow without limit.
+#
+# Next, more than two labels: [07 · Multiclass cross-entropy](07_multiclass_cross_entropy.ipynb).

@@ -1,0 +1,417 @@
+# %% [markdown] tags=["slide"]
+# # 07 · Multiclass cross-entropy
+#
+# **What is the loss for picking one of many?** By the end you can:
+#
+# - derive the softmax loss from the categorical distribution;
+# - say why only the differences between logits matter, and use that to compute safely;
+# - find the gradient, and say why every class gets one;
+# - show that two classes give back binary cross-entropy.
+
+# %% [markdown]
+# About 30 minutes. You need logits and gradient descent from [lesson 06](06_binary_cross_entropy.ipynb).
+
+# %%
+import numpy as np
+
+import mlteach as ml
+
+# %% [markdown] tags=["slide"]
+# ## From hunches to probabilities
+#
+# You glimpse a penguin, and score your hunch for each species. Scores can be negative, and add up to anything. To get
+# probabilities, make them positive with the exponential, then divide by the total:
+#
+# | | Adelie | Chinstrap | Gentoo | total |
+# |---|---|---|---|---|
+# | score | 1 | 2 | −1 | |
+# | exponential | 2.718 | 7.389 | 0.368 | 10.475 |
+# | share of the total | 0.259 | 0.705 | 0.035 | 1 |
+
+# %%
+scores = np.array([1.0, 2.0, -1.0])
+shares = np.exp(scores) / np.sum(np.exp(scores))
+print("exponentials", *(f"{value:.3f}" for value in np.exp(scores)), f" total {np.sum(np.exp(scores)):.3f}")
+print("shares      ", *(f"{share:.3f}" for share in shares))
+print(f"surprise at an Adelie: {-np.log(shares[0]):.3f} nats")
+
+# %% [markdown] tags=["step"]
+# It turns out to be an Adelie. Your surprise, minus the log of its share, is 1.349 nats. That is the whole loss.
+
+# %% [markdown]
+# The real task is to get those scores from measurements. For 342 penguins, $x = (x_1, x_2)$ is the length and depth of
+# the bill, and $y$ is the species. We shift and scale each measurement to mean 0 and standard deviation 1, so that one
+# learning rate suits both.
+
+# %%
+penguins = ml.datasets.load("penguins").dropna(subset=["bill_length_mm", "bill_depth_mm"])
+bills = penguins[["bill_length_mm", "bill_depth_mm"]].to_numpy()
+x = (bills - bills.mean(axis=0)) / bills.std(axis=0)
+species, y = np.unique(penguins["species"], return_inverse=True)
+print(f"{len(y)} penguins:", ", ".join(f"{np.sum(y == k)} {name} (y = {k})" for k, name in enumerate(species)))
+
+# %% [markdown] tags=["slide"]
+# ## Follow the recipe
+#
+# **1. Choose a distribution over $y$.** There are $K$ classes, labelled $0, \dots, K - 1$. The labels are only names:
+# class 1 does not lie between 0 and 2. So give each class $k$ a probability $\lambda_k$ of its own:
+#
+# $$\mathrm{Categorical}(y;\, \lambda) = \lambda_y \qquad\qquad \lambda_k \ge 0, \quad \sum_{k} \lambda_k = 1$$
+#
+# This is the **categorical** distribution. The label $y$ picks one entry of the list $\lambda$.
+
+# %% [markdown] tags=["slide"]
+# **2. Let the model compute its parameters from $x$.** The output $z = f_\theta(x)$ is now $K$ **logits**, one score a
+# class. Each class has its own weights $w_k$, one for each input, and intercept $b_k$. Together they are $\theta$:
+#
+# $$z_k = w_k \cdot x + b_k$$
+
+# %% [markdown] tags=["step"]
+# The **softmax** does what our table did. The exponential makes each entry positive, and dividing by the total over
+# all classes $j$ makes them sum to 1:
+#
+# $$\lambda_k = \mathrm{softmax}(z)_k = \frac{e^{z_k}}{\sum_j e^{z_j}}$$
+
+# %% [markdown] tags=["slide"]
+# **3. Minimise the NLL.** For one pair $(x, y)$, the loss $\ell$ is the surprise at the true class:
+#
+# $$\ell = -\log p_\theta(y \mid x) = -\log \lambda_y = -\log \frac{e^{z_y}}{\sum_j e^{z_j}}$$
+
+# %% [markdown] tags=["step"]
+# The log of a ratio is a difference of logs, and the log undoes the exponential on top:
+#
+# $$\ell = \log \sum_j e^{z_j} - z_y$$
+#
+# The first term is called the **log-sum-exp**. The mean of $\ell$ over the $n$ pairs is $L(\theta)$, the **multiclass
+# cross-entropy**.
+
+# %% [markdown] tags=["slide"]
+# Why that name? Write the label as a distribution $q$ that is sure of class $y$, so $q_y = 1$ and the rest are 0. This
+# is its **one-hot** form. The zeros remove all but one term of the cross-entropy:
+#
+# $$H(q, \lambda) = -\sum_k q_k \log \lambda_k = -\log \lambda_y = \ell$$
+
+# %% [markdown] tags=["step"]
+# Averaged over the truth at one $x$, each $q_k$ becomes the true probability $p_k$ of class $k$. So by lesson 01 the
+# expected loss is lowest when the model tells the truth, $\lambda = p$:
+#
+# $$\mathbb{E}[\ell] = H(p, \lambda) = H(p) + \mathrm{KL}(p \,\Vert\, \lambda)$$
+
+# %% [markdown] tags=["slide"]
+# **4. Predict.** Report all $K$ probabilities, or the mode. The exponential keeps the logits in order, and all share
+# one denominator, so the likeliest class has the largest logit:
+#
+# $$\hat{y} = \arg\max_k \lambda_k = \arg\max_k z_k$$
+
+# %% [markdown]
+# For the glimpsed Adelie, both forms of the loss agree with the helper.
+
+# %%
+loss = np.log(np.sum(np.exp(scores))) - scores[0]
+np.testing.assert_allclose(loss, ml.nll(ml.Categorical(logits=scores), 0))
+np.testing.assert_allclose(loss, ml.cross_entropy([1, 0, 0], shares))
+print(f"loss {loss:.3f} nats, prediction {species[np.argmax(scores)]}")
+
+# %% [markdown] tags=["predict"]
+# The logits are $(1, 2, -1)$ and the true class is 0. You add 3 to all of them. What happens to the loss?
+#
+# - [x] Nothing at all.
+#   Every exponential grows by the same factor $e^3$, and so does their total. The shares stay as they were.
+# - [ ] It falls, because the true class now scores higher.
+#   So do its rivals. The term $-z_y$ falls by 3, and the log-sum-exp rises by 3.
+# - [ ] It rises, because larger logits make the model surer of its mistake.
+#   *Multiplying* the logits by 3 would do that, since it widens the gaps between them. Adding leaves the gaps alone.
+
+# %% [markdown] tags=["predict"]
+# The loss $-\log \lambda_y$ mentions only the true class. Which logits does gradient descent want to change?
+#
+# - [ ] Only the true class's logit.
+#   Every logit is in the denominator of $\lambda_y$, so lowering a rival's logit lowers the loss too.
+# - [ ] All of them, with the rivals pushed down equally hard.
+#   A rival with almost no probability has almost none to give back, so lowering it hardly helps.
+# - [x] All of them, the likeliest rival more than the other.
+#   The true logit is pushed up, and each rival is pushed down in proportion to its probability.
+
+# %% [markdown] tags=["slide"]
+# ## Three probabilities are a point in a triangle
+#
+# Each corner is certainty about one class, and the centre is a third each. The nearer a corner, the likelier its class.
+#
+# The next explorer has two more controls. It divides the logits by a **temperature** $T$ and adds a **shift** $c$, so
+# the softmax receives $z_k / T + c$. Its gradient is the slope of the loss in each of those three.
+
+# %% tags=["explorer"]
+ml.explorers.softmax_triangle()
+
+# %% [markdown]
+# **Try it.** The true class is 0, at the top. Paler is a lower loss.
+#
+# 1. Drag the shift $c$ from end to end. Which of the four panels change?
+# 2. Raise $z_2$, leaving the true class's logit alone. What happens to the loss, and to the two rivals' gradient bars?
+#    Compare those bars with the rivals' probabilities.
+# 3. Press **Reset** and drag $T$ both ways. Does the ring ever cross a dotted line? Does a low $T$ help the loss or
+#    hurt it? Set $z_0 = 3$ and ask again.
+
+# %% [markdown]
+# A low temperature sends the point towards the corner of the largest logit, and a high one towards the centre. It is
+# lesson 06's scale, upside down: it changes the confidence and the loss, and never the prediction.
+
+# %% [markdown] tags=["slide"]
+# ## Only differences matter
+#
+# Add any $c$ to every logit. Since $e^{z + c} = e^c e^z$, a factor $e^c$ comes out above and below, and cancels:
+#
+# $$\frac{e^{z_k + c}}{\sum_j e^{z_j + c}} = \frac{e^c\, e^{z_k}}{e^c \sum_j e^{z_j}} = \lambda_k$$
+
+# %% [markdown] tags=["step"]
+# One logit alone therefore tells you nothing. Divide two probabilities, and you see that a *gap* is a log of odds:
+#
+# $$z_k - z_j = \log \frac{\lambda_k}{\lambda_j}$$
+
+# %% [markdown] tags=["slide"]
+# ## Compute from logits
+#
+# A computer's $e^{1000}$ is infinite, and its $e^{-1000}$ is 0. But we may shift the logits as we like, so subtract the
+# largest, $m$. Taking the factor $e^m$ out of the sum,
+#
+# $$\log \sum_j e^{z_j} = \log \Big(e^m \sum_j e^{z_j - m}\Big) = m + \log \sum_j e^{z_j - m}$$
+
+# %% [markdown] tags=["step"]
+# Now the largest term is $e^0 = 1$, so the sum lies between 1 and $K$. Nothing overflows, and we never take $\log 0$.
+
+# %%
+huge = scores + 1000
+with np.errstate(over="ignore"):  # or NumPy warns of the overflow
+    naive = np.log(np.sum(np.exp(huge))) - huge[0]
+m = np.max(huge)
+stable = m + np.log(np.sum(np.exp(huge - m))) - huge[0]
+
+np.testing.assert_allclose(stable, ml.nll(ml.Categorical(logits=huge), 0))
+print(f"naive {naive:.3f}, shifted {stable:.3f}")
+
+# %% [markdown]
+# That also shows what the loss measures. The log-sum-exp is a smooth maximum, at most $\log K$ above $m$. So $\ell$ is
+# roughly $m - z_y$: **how far the true class's logit trails the leader.**
+#
+# ### Exercise: softmax for a batch
+#
+# `logits` has shape `(n, K)`, one row an example. Return the probabilities in the same shape, right for logits of any
+# size.
+
+
+# %% tags=["exercise"]
+def my_softmax(logits):
+    # BEGIN SOLUTION
+    exponentials = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return exponentials / exponentials.sum(axis=1, keepdims=True)
+    # END SOLUTION
+
+
+ml.check("softmax", my_softmax)
+
+# %% [markdown] tags=["hint"]
+# Subtract each row's own largest logit, exponentiate, and divide by each row's own total.
+
+# %% [markdown] tags=["hint"]
+# `logits.max(axis=1, keepdims=True)` has shape `(n, 1)`, which lines up with the rows. `sum` takes the same options.
+
+# %% [markdown]
+# ### Exercise: the loss for a batch
+#
+# Return the mean cross-entropy of the integer labels `y`, of shape `(n,)`, given `logits` of shape `(n, K)`. It too
+# must be right for logits of any size.
+
+
+# %% tags=["exercise"]
+def my_multiclass_ce(y, logits):
+    # BEGIN SOLUTION
+    shifted = logits - logits.max(axis=1, keepdims=True)
+    return np.mean(np.log(np.exp(shifted).sum(axis=1)) - shifted[np.arange(len(y)), y])
+    # END SOLUTION
+
+
+ml.check("multiclass_ce", my_multiclass_ce)
+
+# %% [markdown] tags=["hint"]
+# Do not take the log of a softmax: a tiny probability has already been rounded to 0. Use log-sum-exp minus $z_y$.
+
+# %% [markdown] tags=["hint"]
+# `logits[np.arange(len(y)), y]` picks entry `y[i]` from each row `i`.
+
+# %% [markdown] tags=["derivation"]
+# ## On paper: find the error
+#
+# The explorer showed a gradient for every class. This argument says otherwise. Which step is the first wrong one, and
+# what is the right derivative for a rival class $k \ne y$?
+#
+# 1. The loss is $\ell = -\sum_k q_k \log \lambda_k$, with $q$ the one-hot label.
+# 2. Every rival has $q_k = 0$, so $\ell = -\log \lambda_y$.
+# 3. $\lambda_y$ is computed from $z_y$, so changing a rival's $z_k$ leaves it alone.
+# 4. So $\partial \ell / \partial z_k = 0$ for every rival.
+
+# %% [markdown] tags=["hint"]
+# Write out $\lambda_0$ in full for three classes, and look for $z_1$ in it.
+
+# %% [markdown] tags=["solution"]
+# Step 3. Every logit is in the denominator $S = \sum_j e^{z_j}$ of $\lambda_y = e^{z_y} / S$. For a rival,
+# $\partial S / \partial z_k = e^{z_k}$, so by the chain rule
+#
+# $$\frac{\partial \lambda_y}{\partial z_k} = -\frac{e^{z_y}}{S^2}\, e^{z_k} = -\lambda_y \lambda_k \qquad\qquad
+#   \frac{\partial \ell}{\partial z_k} = -\frac{1}{\lambda_y} \cdot (-\lambda_y \lambda_k) = \lambda_k$$
+#
+# The probabilities sum to 1, so what a rival gains, the others must lose.
+
+# %% [markdown] tags=["slide"]
+# ## Every class gets a gradient
+#
+# Differentiate $\ell = \log \sum_j e^{z_j} - z_y$ with respect to one logit $z_k$. Only one term of the sum contains
+# it, so by the chain rule the log-sum-exp gives back the softmax:
+#
+# $$\frac{\partial}{\partial z_k} \log \sum_j e^{z_j} = \frac{e^{z_k}}{\sum_j e^{z_j}} = \lambda_k$$
+
+# %% [markdown] tags=["step"]
+# The derivative of $z_y$ is 1 if $k = y$, and 0 otherwise, which is the one-hot $q_k$. Once more, the slope is **the
+# prediction minus the label**:
+#
+# $$\frac{\partial \ell}{\partial z_k} = \lambda_k - q_k$$
+
+# %% [markdown]
+# Both $\lambda$ and $q$ sum to 1, so the slopes sum to 0: the true logit is pushed up exactly as hard as all its rivals
+# together are pushed down. To check the formula, nudge each logit in turn and watch the helper's loss.
+
+# %%
+gradient = shares - np.array([1, 0, 0])
+nudged = [ml.nll(ml.Categorical(logits=scores + nudge), 0) for nudge in 1e-6 * np.eye(3)]
+np.testing.assert_allclose(gradient, (np.array(nudged) - loss) / 1e-6, atol=1e-5)
+print("gradient", *(f"{slope:+.3f}" for slope in gradient))
+
+# %% [markdown] tags=["slide"]
+# ## Two classes give lesson 06
+#
+# With $K = 2$, shift both logits by $-z_1$, which changes nothing:
+#
+# $$\lambda_1 = \frac{e^{z_1}}{e^{z_0} + e^{z_1}} = \frac{1}{e^{-(z_1 - z_0)} + 1} = \mathrm{sigmoid}(z_1 - z_0)$$
+
+# %% [markdown] tags=["step"]
+# The one-hot label is $q = (1 - y,\, y)$, and $\lambda_0 = 1 - \lambda_1$. So the loss is binary cross-entropy, with
+# the gap $z_1 - z_0$ as its one logit:
+#
+# $$\ell = -\big[(1 - y) \log(1 - \lambda_1) + y \log \lambda_1\big]$$
+
+# %%
+two_logits = ml.nll(ml.Categorical(logits=[0.5, 2.0]), 1)
+one_gap = ml.nll(ml.Bernoulli(logits=2.0 - 0.5), 1)
+np.testing.assert_allclose(two_logits, one_gap)
+print(f"softmax {two_logits:.3f}, sigmoid {one_gap:.3f}")
+
+# %% [markdown] tags=["slide"]
+# ## Fit the penguins
+#
+# Here $x$ is a bill's length and depth, and $y$ one of three species. Class $k$'s parameters act only through
+# $z_k = w_k \cdot x + b_k$. As in lesson 06, multiply its slope by $x$ or by 1, and average over the pairs $i$:
+#
+# $$\frac{\partial L}{\partial w_k} = \frac1n \sum_{i=1}^n (\lambda_{ik} - q_{ik})\, x_i \qquad\qquad
+#   \frac{\partial L}{\partial b_k} = \frac1n \sum_{i=1}^n (\lambda_{ik} - q_{ik})$$
+
+# %% [markdown]
+# In code, $w_k$ is column $k$ of a matrix `w`, so `x @ w + b` holds all the logits, one row a penguin.
+
+
+# %%
+def classifier(x, w, b):
+    return ml.Categorical(logits=x @ w + b)
+
+
+w, b, rate, one_hot = np.zeros((2, 3)), np.zeros(3), 1.0, np.eye(3)[y]
+for t in range(1001):
+    model = classifier(x, w, b)
+    if t in (1, 10, 100, 300, 1000):
+        print(f"t = {t:4}: mean NLL {ml.nll(model, y):.3f}, {np.sum(model.mode == y)} right")
+    misses = model.probs - one_hot
+    w, b = w - rate * x.T @ misses / len(y), b - rate * misses.mean(axis=0)
+
+# %% [markdown]
+# The last of the way is slow, and `ml.fit` finishes it. We compare losses and not parameters, because adding one number
+# to all three intercepts gives the same model.
+
+# %%
+best = ml.fit(classifier, x, y, start={"w": np.zeros((2, 3)), "b": np.zeros(3)})
+print(f"lowest mean NLL {best.nll:.3f}, {np.sum(classifier(x, **best.params).mode == y)} right")
+print(f"a third for each class would give log 3 = {np.log(3):.3f}")
+
+# %% [markdown] tags=["predict"]
+# Colour each point of the plane of bill length and depth by the predicted species. What shape are the borders?
+#
+# - [ ] Curved, because the softmax is curved.
+#   The probabilities do change along curves. But the prediction depends only on which logit is largest.
+# - [x] Straight lines.
+#   Classes $j$ and $k$ tie where $z_j = z_k$, that is, $(w_j - w_k) \cdot x + b_j - b_k = 0$. That is a line.
+# - [ ] Closed loops, one round each cluster of penguins.
+#   The model describes $y$ given $x$, and knows nothing of where penguins are common. Its regions run on for ever.
+
+# %% tags=["explorer"]
+ml.explorers.decision_regions()
+
+# %% [markdown]
+# **Try it.** This is the descent that you have just run, continued to 10,000 steps. The bills are shown in mm.
+#
+# 1. Drag $t$ from end to end. When does the new penguin change species? Late on, which changes more: the borders, or
+#    the width of the pale strips of doubt along them?
+# 2. At the end of the descent, move the new penguin to where the three regions meet. What are its probabilities?
+# 3. Give it a bill 30 mm long and 23 mm deep, unlike any in the data. How sure is the model?
+
+# %% [markdown]
+# The softmax must share all of its probability among the classes that it has, and cannot say "none of these". Notice
+# too that a lower loss need not mean more right answers: step 300 gets 331 right, and the lowest loss 330.
+
+# %% [markdown] tags=["slide"]
+# ## A slip: softmax twice
+#
+# Many libraries' cross-entropy takes *logits*, and applies the softmax itself. Hand it probabilities, and it treats
+# them as logits between 0 and 1, which are never more than 1 apart.
+
+# %% tags=["step"]
+perfect = ml.Categorical(logits=[20, 0, 0])
+print(f"sure and right:    {ml.nll(perfect, 0):.3f} nats")
+print(f"softmax run twice: {ml.nll(ml.Categorical(logits=perfect.probs), 0):.3f} nats")
+
+# %% [markdown]
+# Nothing crashes, and the predictions keep their order. But with three classes, the loss can never fall below 0.551.
+#
+# ### Exercise: labels with some doubt
+#
+# A one-hot label rewards an ever larger gap between the logits. **Label smoothing** replaces it by a target that
+# spreads a fraction $\alpha$ evenly over all $K$ classes: $(1 - \alpha)\, q_k + \alpha / K$. Return the mean
+# cross-entropy from that target to the model. `y` has shape `(n,)`, `logits` has shape `(n, K)` and may be of any size,
+# and `alpha` is a number.
+
+
+# %% tags=["exercise"]
+def my_smoothed_ce(y, logits, alpha):
+    # BEGIN SOLUTION
+    classes = logits.shape[1]
+    targets = (1 - alpha) * np.eye(classes)[y] + alpha / classes
+    shifted = logits - logits.max(axis=1, keepdims=True)
+    log_probs = shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
+    return -np.mean(np.sum(targets * log_probs, axis=1))
+    # END SOLUTION
+
+
+ml.check("smoothed_ce", my_smoothed_ce)
+
+# %% [markdown] tags=["hint"]
+# Go back to $-\sum_k q_k \log \lambda_k$, with the target in place of $q$. No term drops out now. `np.eye(K)[y]` gives
+# the one-hot labels.
+
+# %% [markdown] tags=["hint"]
+# Each $\log \lambda_k$ is $z_k$ minus its row's log-sum-exp. Sum over the classes, then average over the rows.
+
+# %% [markdown] tags=["slide"]
+# ## Recap
+#
+# - A categorical with $\lambda = \mathrm{softmax}(z)$ has NLL $-\log \lambda_y = \log \sum_j e^{z_j} - z_y$.
+# - Only the gaps between logits matter, so subtract the largest before you exponentiate.
+# - The gradient in the logits is $\lambda$ minus the one-hot label. Every class gets one.
+# - Predict the class with the largest logit. Two classes give the sigmoid and BCE.
+#
+# Next, $y$ is a real number: [08 · Mean squared error](08_mean_squared_error.ipynb).

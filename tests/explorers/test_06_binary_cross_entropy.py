@@ -1,0 +1,94 @@
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from scipy import integrate, special, stats
+
+import mlteach as ml
+from tests.explorers.driving import drive, move, press, shown
+
+RNG = np.random.default_rng(2)
+X = RNG.normal(size=30)
+Y = (RNG.random(30) < stats.logistic.cdf(2 * X - 1)).astype(float)
+LOGIT = sm.Logit(Y, np.c_[X, np.ones(30)])
+
+TEN = np.r_[-5:0, 1:6] / 2
+FLIPPED_AT = {"none": np.nan, "the point at 1": 1, "the point at 2.5": 2.5}
+
+
+def kl_from_truth(w, b):
+    def weighted(x):
+        true, model = special.expit([2 * x - 1, 1 - 2 * x]), special.expit([w * x + b, -w * x - b])
+        return np.exp(-(x**2) / 2) / np.sqrt(2 * np.pi) * special.rel_entr(true, model).sum()
+
+    return integrate.quad(weighted, -9, 9)[0]
+
+
+def test_sigmoid_descent():
+    def expected(w, b, step):
+        theta = np.array([w, b])
+        for _ in range(step):
+            theta = theta + LOGIT.score(theta) / 30
+        return {
+            "w now": theta[0],
+            "b now": theta[1],
+            "BCE": -LOGIT.loglike(theta) / 30,
+            "KL from the truth": kl_from_truth(*theta),
+        }
+
+    drive(ml.explorers.sigmoid_descent(), expected)
+
+
+def test_the_lowest_bce_is_the_logistic_regression_and_is_not_the_truth():
+    explorer = ml.explorers.sigmoid_descent()
+    best = press(explorer, "Go to the lowest BCE")
+    assert [best["w"], best["b"]] == pytest.approx(LOGIT.fit(disp=False).params, abs=1e-4)
+    assert shown(explorer)["KL from the truth"] > 0.01
+
+
+def test_descent_from_the_truth_lowers_the_bce_and_raises_the_kl():
+    explorer = ml.explorers.sigmoid_descent()
+    press(explorer, "Go to the truth")
+    before, after = shown(explorer), shown(move(explorer, step=60))
+    assert after["BCE"] < before["BCE"]
+    assert after["KL from the truth"] > before["KL from the truth"] == 0
+
+
+def ten_labels(flip):
+    return np.logical_xor(TEN > 0, np.isclose(TEN, FLIPPED_AT[flip])).astype(float)
+
+
+def test_logit_scale():
+    def expected(scale, flip):
+        y = ten_labels(flip)
+
+        def losses(nudge):
+            probs = special.expit(scale * TEN + nudge)
+            return np.array([-stats.bernoulli.logpmf(y, probs), (probs - y) ** 2])
+
+        bce, squared = losses(0)
+        pulls = np.abs(losses(1e-3) - losses(-1e-3))[:, bce.argmax()] / 2e-3
+        return {
+            "right": "10 of 10" if flip == "none" else "9 of 10",
+            "BCE": bce.mean(),
+            "squared error": squared.mean(),
+            "BCE pull": pulls[0],
+            "squared pull": pulls[1],
+        }
+
+    drive(ml.explorers.logit_scale(), expected)
+
+
+def test_the_best_scale_is_smaller_for_the_farther_flip():
+    explorer, scales = ml.explorers.logit_scale(), []
+    for flip in ["the point at 1", "the point at 2.5"]:
+        scales.append(press(move(explorer, flip=flip), "Go to the lowest BCE with a flip")["scale"])
+        assert scales[-1] == pytest.approx(sm.Logit(ten_labels(flip), TEN).fit(disp=False).params[0])
+    assert scales[0] > scales[1]
+
+
+def test_the_bce_keeps_falling_without_a_flip_and_only_its_pull_survives_one():
+    explorer = ml.explorers.logit_scale()
+    assert np.all(np.diff([shown(move(explorer, scale=scale))["BCE"] for scale in range(1, 7)]) < 0)
+    numbers = shown(move(explorer, flip="the point at 2.5"))
+    assert numbers["BCE pull"] == 1
+    assert numbers["squared pull"] < 1e-5
