@@ -1,0 +1,117 @@
+"""Exercises on the likelihood and the negative log-likelihood."""
+
+from math import comb
+
+import numpy as np
+
+from mlteach.interaction import mistakes
+from mlteach.interaction.exercise import Array, Exercise
+
+
+def coin_likelihood(flips: Array, lam: float) -> float:
+    return float(lam ** np.sum(flips) * (1 - lam) ** np.sum(1 - flips))
+
+
+def nll_from_densities(densities: Array) -> float:
+    return float(-np.mean(np.log(densities)))
+
+
+def delivery_nll(x: Array, y: Array, w: float) -> float:
+    return float(np.mean(np.log(w * x) + y / (w * x)))
+
+
+EXERCISES = [
+    Exercise(
+        "coin_likelihood",
+        coin_likelihood,
+        cases=[([1, 0, 1], 0.9), ([0, 0, 1, 0], 0.3), ([1, 1], 0.6), ([0, 1, 1, 0, 1], 0.7), ([0, 0, 0], 0.2)],
+        mistakes=[
+            (
+                "Heads and tails are swapped. A flip of 1 is heads, which has probability lam.",
+                lambda flips, lam: coin_likelihood(flips, 1 - lam),
+            ),
+            (
+                "You add the probabilities of the flips. For independent flips all to happen, they multiply.",
+                lambda flips, lam: np.sum(np.where(flips, lam, 1 - lam)),
+            ),
+            (
+                "You average the probabilities of the flips. For independent flips all to happen, they multiply.",
+                lambda flips, lam: np.mean(np.where(flips, lam, 1 - lam)),
+            ),
+            (
+                "Only the heads count in your product. Each tail is an observation too, with probability 1 − lam.",
+                lambda flips, lam: lam ** np.sum(flips),
+            ),
+            (
+                "This is the log-likelihood. Here the likelihood itself is wanted.",
+                lambda flips, lam: np.log(coin_likelihood(flips, lam)),
+            ),
+            (
+                "This is the probability of that many heads in any order. The one order that was seen is wanted.",
+                lambda flips, lam: coin_likelihood(flips, lam) * comb(len(flips), int(np.sum(flips))),
+            ),
+        ],
+    ),
+    Exercise(
+        "nll_from_densities",
+        nll_from_densities,
+        cases=[([0.5, 0.1, 0.25],), ([2.0, 4.0],), ([0.3, 1.5, 0.02, 0.7, 0.9],)],
+        mistakes=[
+            mistakes.LOST_MINUS,
+            mistakes.SUM_FOR_MEAN,
+            mistakes.BITS_FOR_NATS,
+            mistakes.BASE_TEN,
+            (
+                "You average the densities and take the logarithm afterwards. The log of a product is the sum of the "
+                "logs, so take the logs first.",
+                lambda densities: -np.log(np.mean(densities)),
+            ),
+            (
+                "The logarithm is missing. It is the log-densities that add, not the densities.",
+                lambda densities: -np.mean(densities),
+            ),
+            (
+                "You have forced the loss to be positive. A density can exceed 1, so an NLL can be negative.",
+                lambda densities: abs(nll_from_densities(densities)),
+            ),
+        ],
+        edges={
+            "This is right for a few points, but with many the product underflows to 0 or overflows. Take the log of "
+            "each density before you combine them, and add no epsilon.": [([0.01] * 200,), ([100.0] * 200,)]
+        },
+    ),
+    Exercise(
+        "delivery_nll",
+        delivery_nll,
+        cases=[
+            ([1.0, 2.0], [3.0, 10.0], 4.0),
+            ([0.5, 3.0, 1.5], [1.0, 4.0, 6.0], 2.5),
+            ([2.0, 0.2, 1.0, 4.0, 0.5], [0.5, 0.1, 2.0, 1.0, 0.3], 0.6),
+        ],
+        mistakes=[
+            mistakes.LOST_MINUS,
+            mistakes.SUM_FOR_MEAN,
+            mistakes.BITS_FOR_NATS,
+            (
+                "You have dropped the factor 1/m. It depends on w, and without it the loss falls for ever as w grows.",
+                lambda x, y, w: np.mean(y / (w * x)),
+            ),
+            (
+                "The term in log m has the wrong sign. What is −log(1/m)?",
+                lambda x, y, w: np.mean(y / (w * x) - np.log(w * x)),
+            ),
+            (
+                "The term y/m has the wrong sign. The minus of the NLL cancels the minus in the exponent.",
+                lambda x, y, w: np.mean(np.log(w * x) - y / (w * x)),
+            ),
+            (
+                "Your mean is w for every delivery. The model computes it from the distance: m = w x.",
+                lambda x, y, w: delivery_nll(np.ones_like(x), y, w),
+            ),
+        ],
+        edges={
+            "This is right until a delivery is very late, where the density underflows to 0. Take the logarithm on "
+            "paper, so that no exponential is left.": [([1.0, 0.1], [2.0, 500.0], 2.0)]
+        },
+    ),
+]

@@ -1,0 +1,416 @@
+# %% [markdown] tags=["slide"]
+# # 04 · Maximum likelihood
+#
+# **How do we fit a model when all we have is data?** By the end you can:
+#
+# - write down the likelihood of a data set, and say what it is not;
+# - turn it into a loss, the negative log-likelihood, with a reason for each step;
+# - say how that loss is related to the KL from the truth;
+# - follow the four-step recipe behind every loss in this course.
+
+# %% [markdown]
+# About 30 minutes. You need the conditional KL from [lesson 02](02_conditional_kl.ipynb) and the joint model from
+# [lesson 03](03_joint_kl.ipynb). Those lessons knew the truth. From now on we have only a sample of it.
+
+# %%
+import numpy as np
+
+import mlteach as ml
+
+# %% [markdown] tags=["slide"]
+# ## Three flips of a bent coin
+#
+# It lands **heads, tails, heads**. What is its probability of heads, $\lambda$?
+#
+# Try a value, and ask how probable it makes what we saw. The flips do not affect each other, so their probabilities
+# multiply:
+#
+# $$\text{likelihood}(\lambda) = \lambda \cdot (1 - \lambda) \cdot \lambda = \lambda^2 - \lambda^3$$
+
+# %% [markdown] tags=["step"]
+# The **likelihood** is the probability of the data, read as a function of the parameter. The data stay fixed, and
+# $\lambda$ varies.
+
+
+# %%
+def likelihood(lam):
+    return lam * (1 - lam) * lam
+
+
+for lam in (0.1, 0.5, 2 / 3, 0.9, 1):
+    print(f"λ = {lam:.2f}: likelihood {likelihood(lam):.3f}")
+
+# %% [markdown] tags=["slide"]
+# | $\lambda$ | 0.1 | 0.5 | 2/3 | 0.9 | 1 |
+# |---|---|---|---|---|---|
+# | likelihood of heads, tails, heads | 0.009 | 0.125 | **0.148** | 0.081 | 0 |
+#
+# **Maximum likelihood** picks the value that makes the data most probable.
+
+# %% [markdown] tags=["step"]
+# At the peak the derivative is zero. Its other zero, $\lambda = 0$, has likelihood 0. A hat marks our estimate:
+#
+# $$2\lambda - 3\lambda^2 = \lambda\,(2 - 3\lambda) = 0 \qquad \text{gives} \qquad \hat\lambda = \tfrac23$$
+
+# %% [markdown] tags=["predict"]
+# After heads, tails, heads, the likelihood of $\lambda = 0.5$ is 0.125. What has probability 0.125?
+#
+# - [ ] That the coin is fair, given these flips.
+#   That turns the condition round. It would depend on how common fair coins are, and we have used no such thing.
+# - [x] These flips, given that the coin is fair.
+#   We assumed $\lambda = 0.5$ and worked out the probability of the data. A likelihood is never the probability of a
+#   parameter.
+# - [ ] Both, since they are the same thing.
+#   A fair coin gives heads half the time. It does not follow that half of the coins that give heads are fair.
+
+# %% [markdown]
+# If the likelihood were a density over $\lambda$, the area under it would be 1. It is $\tfrac13 - \tfrac14$:
+
+# %%
+midpoints = (np.arange(1000) + 0.5) / 1000
+print(f"area under the likelihood, from λ = 0 to 1: {np.mean(likelihood(midpoints)):.3f}")
+
+# %% [markdown]
+# ### Exercise: any run of flips
+#
+# `flips` is an array with 1 for heads and 0 for tails. Return the likelihood of `lam`: the probability of exactly those
+# flips, in that order.
+
+
+# %% tags=["exercise"]
+def my_coin_likelihood(flips, lam):
+    # BEGIN SOLUTION
+    return np.prod(np.where(flips == 1, lam, 1 - lam))
+    # END SOLUTION
+
+
+ml.check("coin_likelihood", my_coin_likelihood)
+
+# %% [markdown] tags=["hint"]
+# Make an array with the probability of each flip, using `np.where`. Then `np.prod` multiplies its entries.
+
+# %% [markdown] tags=["slide"]
+# ## From likelihood to loss
+#
+# Now take $n$ pairs $(x_i, y_i)$, and a model $p_\theta(y \mid x)$ with parameters $\theta$. Assume that the pairs are
+# **independent**, so their probabilities multiply, and **identically distributed**, so one $p_\theta$ serves for all:
+#
+# $$p_\theta(\text{data}) = \prod_{i=1}^n p_\theta(x_i, y_i)$$
+
+# %% [markdown] tags=["step"]
+# As in lesson 03, the model leaves the inputs to the truth: $p_\theta(x, y) = p(x)\, p_\theta(y \mid x)$. Gather the
+# two kinds of factor:
+#
+# $$p_\theta(\text{data}) = \prod_{i=1}^n p(x_i) \cdot \prod_{i=1}^n p_\theta(y_i \mid x_i)$$
+
+# %% [markdown]
+# The two assumptions together are called **i.i.d.** They suit people picked at random. They do not suit the
+# temperatures of successive days, where each value gives away much of the next.
+
+# %% [markdown] tags=["slide"]
+# **Drop the inputs.** $\prod_i p(x_i)$ is a positive number with no $\theta$ in it. It changes the height of the peak
+# but not its place, so we never need to know it. The best $\theta$ maximises what is left:
+#
+# $$\hat\theta = \arg\max_\theta \underbrace{\prod_{i=1}^n p_\theta(y_i \mid x_i)}_{\text{likelihood}}$$
+
+# %% [markdown] tags=["step"]
+# **Take the log.** A larger number has a larger log, so the same $\theta$ wins. The log of a product is the sum of the
+# logs:
+#
+# $$\hat\theta = \arg\max_\theta \underbrace{\sum_{i=1}^n \log p_\theta(y_i \mid x_i)}_{\text{log-likelihood}}$$
+
+# %% [markdown] tags=["slide"]
+# **Change the sign.** By custom a loss is something to minimise, and a minus turns the peak into a trough. This is the
+# **negative log-likelihood**, or NLL:
+#
+# $$\hat\theta = \arg\min_\theta \left[-\sum_{i=1}^n \log p_\theta(y_i \mid x_i)\right]$$
+
+# %% [markdown] tags=["step"]
+# **Divide by $n$.** Again the best $\theta$ stays put, and the loss no longer grows with the amount of data. The
+# **mean NLL** is the model's average surprise at the data, in nats:
+#
+# $$L(\theta) = -\frac1n \sum_{i=1}^n \log p_\theta(y_i \mid x_i)$$
+
+# %% [markdown] tags=["slide"]
+# ## When $y$ is continuous
+#
+# Each factor is then a density. You time five swings of a pendulum: 1.8, 1.9, 2.0, 2.1 and 2.3 seconds. There is no
+# input $x$, and the model is a normal distribution with mean $\mu$ and width $\sigma$:
+#
+# $$\text{likelihood} = \prod_{i=1}^5 \mathcal{N}(y_i;\, \mu, \sigma^2)$$
+
+# %% [markdown]
+# Here are the three scores for one such model. The helper `ml.nll` takes a distribution and the data, and returns the
+# mean NLL.
+
+# %%
+times = np.array([1.8, 1.9, 2.0, 2.1, 2.3])
+mu, sigma = 1.75, 0.2
+densities = np.exp(-((times - mu) ** 2) / (2 * sigma**2)) / np.sqrt(2 * np.pi * sigma**2)
+product = np.prod(densities)
+loss = -np.log(product) / len(times)
+
+np.testing.assert_allclose(loss, ml.nll(ml.Normal(mu, sigma), times))
+print(f"likelihood {product:.3f}, log-likelihood {np.log(product):.3f}, mean NLL {loss:.3f} nats")
+
+# %% [markdown] tags=["predict"]
+# You improve the model of the timings, and your program reports a negative mean NLL. What does that tell you?
+#
+# - [ ] There is a bug, since a likelihood cannot exceed 1.
+#   That holds for a discrete $y$, where each factor is a probability. Here each is a density, which has no ceiling.
+# - [ ] The model fits better than the truth itself does.
+#   Zero is no landmark for a density. The truth's own NLL can be negative too.
+# - [x] Only that the densities multiply to more than 1.
+#   A bell has area 1, so a narrow one must be tall. A likelihood above 1 has a positive log, and so a negative NLL.
+
+# %% tags=["explorer"]
+ml.explorers.likelihood_stems()
+
+# %% [markdown]
+# **Try it.** Each stem is the model's density at one timing. The orange ring is your model, and the star the best one.
+#
+# 1. Drag $\mu$ from end to end. Do the three rings ever disagree about which way is better?
+# 2. Press **Go to the best μ**. How large is the likelihood, and what is the sign of the mean NLL? Widen $\sigma$ until
+#    the likelihood falls through 1. What does the mean NLL do at that moment?
+# 3. Press **Reset**. Two stems are tall, so why is the likelihood nearly 0? Which curves still show which way to go?
+
+# %% [markdown]
+# One short stem is enough to ruin a product: the model has to account for *every* point. As for the sign, it depends on
+# the units. Here is one model of the same swings, timed in seconds and then in milliseconds:
+
+# %%
+for unit, scale in (("seconds", 1), ("milliseconds", 1000)):
+    print(f"in {unit}: mean NLL {ml.nll(ml.Normal(2.0 * scale, 0.2 * scale), times * scale):.2f} nats")
+print(f"log 1000 = {np.log(1000):.2f}")
+
+# %% [markdown]
+# A density per millisecond is 1000 times smaller, so every model's loss rises by $\log 1000$. Differences between
+# models are untouched, and they are what counts.
+
+# %% [markdown] tags=["slide"]
+# ## Why a computer needs the log
+#
+# A product of many small numbers soon falls below the smallest one that a computer can store, and becomes exactly 0.
+# This is **underflow**. Every model then ties at 0, and there is no peak to find.
+
+# %% [markdown]
+# How soon? Draw standard normal points, and multiply their densities under the true model until the product is 0. Do it
+# for 1000 samples, in NumPy's usual `float64` and in `float32`, which is common in deep learning.
+
+# %%
+standard = ml.Normal(0, 1)
+samples = np.random.default_rng(4).normal(size=(1000, 700))
+factors = np.exp(standard.log_prob(samples))
+
+for kind in ("float64", "float32"):
+    products = np.cumprod(factors.astype(kind), axis=1)
+    first_zero = np.argmax(products == 0, axis=1) + 1
+    low, middle, high = np.percentile(first_zero, [5, 50, 95], method="nearest")
+    print(f"{kind}: 0 after about {middle} points (from {low} to {high} in nine samples of ten)")
+
+# %% [markdown]
+# We could have foreseen that. On average each point lowers the log of the product by the entropy $H(p)$, its expected
+# surprise. So the product lasts until $n\,H(p)$ has used up the room between 1 and the smallest positive number.
+
+# %%
+entropy = ml.entropy(standard)
+for kind in ("float64", "float32"):
+    room = -np.log(float(np.finfo(kind).smallest_subnormal))
+    print(f"{kind}: {room:.0f} nats of room / {entropy:.3f} nats a point = {room / entropy:.0f} points")
+print(f"700 points: likelihood {np.prod(factors[0])}, log-likelihood {np.sum(np.log(factors[0])):.1f}")
+
+# %% [markdown] tags=["step"]
+# Standard normal densities reach 0 after about **526** points in `float64`, and about **74** in `float32`. The sum of
+# their logs stays an ordinary number. So take the logs first, and never form the product.
+
+# %% [markdown]
+# ### Exercise: a loss that survives
+#
+# `densities` holds $p_\theta(y_i \mid x_i)$ for each pair. Return the mean NLL. Unlike our code for the five timings,
+# yours has to work for any number of points.
+
+
+# %% tags=["exercise"]
+def my_nll_from_densities(densities):
+    # BEGIN SOLUTION
+    return -np.mean(np.log(densities))
+    # END SOLUTION
+
+
+ml.check("nll_from_densities", my_nll_from_densities)
+
+# %% [markdown] tags=["hint"]
+# Follow the formula for $L(\theta)$ from the inside out. It has no product in it.
+
+# %% [markdown] tags=["slide"]
+# ## Where is the KL?
+#
+# Fix $\theta$. Then $L(\theta)$ is an average of $n$ independent draws of $-\log p_\theta(y \mid x)$, because the pairs
+# come from the truth. As in lesson 02, such an average approaches the expectation as $n$ grows:
+#
+# $$L(\theta) \approx \mathbb{E}_{x, y}\big[-\log p_\theta(y \mid x)\big]$$
+
+# %% [markdown] tags=["step"]
+# By lesson 02, that is the conditional KL plus the conditional entropy $H(Y \mid X)$, which has no $\theta$ in it:
+#
+# $$L(\theta) \approx \mathbb{E}_{x}\, \mathrm{KL}\big(p(y \mid x) \,\Vert\, p_\theta(y \mid x)\big) + H(Y \mid X)$$
+
+# %% [markdown] tags=["slide"]
+# **The mean NLL estimates the KL plus a constant, with no formula for the truth.** It is only an estimate: another
+# sample gives another $L(\theta)$.
+#
+# To watch it settle, draw pairs from the straight truth of lesson 02, and model them with a line, $\theta = (w, b)$:
+#
+# $$x \sim \mathcal{N}(0, 1) \qquad y \mid x \sim \mathcal{N}(0.8x + 0.5,\, 0.6^2)$$
+#
+# $$p_\theta(y \mid x) = \mathcal{N}(y;\, wx + b,\, 0.6^2)$$
+
+
+# %%
+def line(x, w, b):
+    return ml.Normal(w * x + b, 0.6)
+
+
+def truth(x):
+    return line(x, 0.8, 0.5)
+
+
+kl = ml.conditional_kl(truth, lambda x: line(x, 0.1, -0.4), p_x=standard)
+conditional_entropy = ml.entropy(truth(0))  # the noise is the same at every x
+print(f"for w = 0.1, b = -0.4: KL {kl:.3f} + H(Y|X) {conditional_entropy:.3f} = {kl + conditional_entropy:.3f} nats")
+
+# %% [markdown]
+# Now estimate that from samples. `reduction="none"` gives each pair's own NLL, from which we get a standard error.
+
+# %%
+rng = np.random.default_rng(0)
+for n in (100, 10_000, 1_000_000):
+    x = rng.normal(size=n)
+    y = truth(x).sample(rng)
+    each = ml.nll(line(x, 0.1, -0.4), y, reduction="none")
+    print(f"n = {n:9,}: mean NLL {each.mean():.3f} ± {each.std() / np.sqrt(n):.3f} nats")
+
+# %% [markdown]
+# The error shrinks like $1/\sqrt{n}$: one more correct digit costs a hundred times the data.
+
+# %% [markdown] tags=["predict"]
+# You draw 10 pairs from the straight truth. Which line has the lowest mean NLL on them?
+#
+# - [x] A line near the true one, different for each sample.
+#   The mean NLL knows only these 10 pairs, and their noise tilts and shifts its lowest point.
+# - [ ] The true line, because that is where the data came from.
+#   The true line has the lowest *expected* NLL. On any one sample, some other line suits the noise better.
+# - [ ] A line near the true one, but always too flat.
+#   The noise is as likely to tip the line one way as the other.
+
+# %% tags=["explorer"]
+ml.explorers.settling_surface()
+
+# %% [markdown]
+# **Try it.** The dashed rings are contours of the right-hand surface, copied onto the middle one for comparison.
+#
+# 1. Press **Resample** several times. Which surface moves, and which never does?
+# 2. Press **Reset**, **Go to the truth**, and then **Go to the lowest NLL**. The mean NLL falls. What does the KL do?
+# 3. Raise $n$ to 500, go to the lowest NLL again, and read the KL. Then move $w$ and $b$ a little. Both the mean NLL
+#    and the KL change, but their difference stays near one number. Which?
+
+# %% [markdown] tags=["slide"]
+# ## The recipe
+#
+# **1. Choose a distribution over $y$.** It must suit the values that $y$ can take.
+#
+# **2. Let the model compute its parameters from $x$.** Its output $f_\theta(x)$ sets them, giving $p_\theta(y \mid x)$.
+#
+# **3. Minimise the NLL.** Find the $\hat\theta$ with the lowest $L(\theta)$ on the data.
+#
+# **4. Predict.** For a new $x$, report the whole distribution $p_{\hat\theta}(y \mid x)$, or its **mode**, the $y$ at
+# which it is highest.
+
+# %% [markdown]
+# Our function `line` is steps 1 and 2: a normal distribution, with mean $f_\theta(x) = wx + b$. Step 3 is `ml.fit`,
+# which searches downhill from a starting guess. Step 4 is one more call of the model.
+
+# %%
+x = rng.normal(size=200)
+y = truth(x).sample(rng)
+
+best = ml.fit(line, x, y, start={"w": 0, "b": 0})
+print(f"w = {best.params['w']:.2f}, b = {best.params['b']:.2f}, mean NLL {best.nll:.3f} nats")
+
+prediction = line(2.0, **best.params)
+print(f"at x = 2: a normal distribution with mode {prediction.mode:.2f} and σ = {prediction.scale:.1f}")
+
+# %% [markdown]
+# With only two parameters we can also try every line on a grid. `ml.loss_surface` returns the mean NLL of each, which
+# is what the explorer's middle panel shows. Its lowest point agrees, to the spacing of the grid.
+
+# %%
+grid = np.linspace(0, 1.5, 31)
+surface = ml.loss_surface(line, x, y, w=grid, b=grid)
+row, column = np.unravel_index(surface.argmin(), surface.shape)
+print(f"w = {grid[row]:.2f}, b = {grid[column]:.2f}, mean NLL {surface.min():.3f} nats")
+
+# %% [markdown]
+# ### Exercise: a loss of your own
+#
+# A delivery over a distance $x$ takes a time $y$, which cannot be negative. For step 1, choose the exponential density
+# with mean $m$. For step 2, let $m = wx$:
+#
+# $$p_\theta(y \mid x) = \frac1m \exp\left(-\frac{y}{m}\right)$$
+#
+# Write the loss for step 3, the mean NLL. `x` and `y` are arrays of the same length, and `w` is a positive number.
+
+
+# %% tags=["exercise"]
+def my_delivery_nll(x, y, w):
+    # BEGIN SOLUTION
+    m = w * x
+    return np.mean(np.log(m) + y / m)
+    # END SOLUTION
+
+
+ml.check("delivery_nll", my_delivery_nll)
+
+# %% [markdown] tags=["hint"]
+# Work out $-\log p_\theta(y \mid x)$ for one delivery on paper. The density is a product of two factors, so you get two
+# terms, and no exponential is left.
+
+# %% [markdown] tags=["hint"]
+# $-\log(1/m) = \log m$, and $-\log \exp(-a) = a$. Each delivery has its own $m$.
+
+# %% [markdown] tags=["derivation"]
+# ## On paper: any number of flips
+#
+# A coin lands heads $k$ times in $n$ flips, with $0 \lt k \lt n$. Write down the mean NLL, $L(\lambda)$, and find the
+# $\lambda$ that minimises it. What happens if every flip is heads?
+
+# %% [markdown] tags=["hint"]
+# The likelihood has $k$ factors of $\lambda$ and $n - k$ factors of $1 - \lambda$. Take the log before you
+# differentiate.
+
+# %% [markdown] tags=["solution"]
+# The likelihood is $\lambda^k (1 - \lambda)^{n - k}$. Take the log, change the sign and divide by $n$:
+#
+# $$L(\lambda) = -\frac{k}{n} \log\lambda - \frac{n - k}{n} \log(1 - \lambda)$$
+#
+# Set the derivative to zero. The chain rule gives the second term another minus:
+#
+# $$-\frac{k}{n\lambda} + \frac{n - k}{n(1 - \lambda)} = 0$$
+#
+# Multiplying by $n\lambda(1 - \lambda)$ leaves $-k + n\lambda = 0$, so $\hat\lambda = k/n$, the fraction of heads. It
+# is the minimum, because it is the only flat point and $L$ grows without limit at both ends.
+#
+# If $k = n$, then $L(\lambda) = -\log\lambda$, which is lowest at $\hat\lambda = 1$. Three heads in a row, and maximum
+# likelihood declares tails impossible. Lesson 05 shows how to catch such overconfidence.
+
+# %% [markdown] tags=["slide"]
+# ## Recap
+#
+# - The likelihood is the probability or density of the data, as a function of $\theta$. It is not a probability of
+#   $\theta$. With densities it can exceed 1, and the NLL is then negative.
+# - I.i.d. pairs give a product. Drop $p(x_i)$, take the log, change the sign and divide by $n$: the mean NLL has the
+#   same best $\theta$, and does not underflow.
+# - The mean NLL estimates the conditional KL plus $H(Y \mid X)$.
+# - The recipe: choose a distribution, compute its parameters from $x$, minimise the NLL, predict.
+#
+# Next, why this loss has a second name, and how low it can go: [05 · Cross-entropy](05_cross_entropy.ipynb).

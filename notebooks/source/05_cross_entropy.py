@@ -1,0 +1,387 @@
+# %% [markdown] tags=["slide"]
+# # 05 · Cross-entropy
+#
+# **My loss is 0.9. Is that good?** By the end you can:
+#
+# - show that the mean NLL is exactly a cross-entropy;
+# - say how low a loss can go, and why that is not zero;
+# - use held-out data to catch a model that has overfitted;
+# - say why the KL from continuous data to a model is infinite, and why that does no harm.
+
+# %% [markdown]
+# About 30 minutes. You need entropy, cross-entropy and KL from [lesson 01](01_kl_divergence.ipynb), and the mean NLL
+# from [lesson 04](04_maximum_likelihood.ipynb).
+
+# %%
+import numpy as np
+
+import mlteach as ml
+
+# %% [markdown] tags=["slide"]
+# ## Two ways to score a forecast
+#
+# A forecaster says the same every day: sun 0.5, cloud 0.3, rain 0.2. Ten days bring
+#
+# sun, sun, cloud, sun, rain, sun, cloud, cloud, sun, sun.
+#
+# **Day by day.** Average the ten surprises. That is the mean NLL:
+#
+# $$-\tfrac{1}{10} (\log 0.5 + \log 0.5 + \log 0.3 + \dots + \log 0.5) = 0.938$$
+
+# %% [markdown] tags=["step"]
+# **From a tally.** Six days had sun, three cloud and one rain. Weight each surprise by its share:
+#
+# $$-(0.6 \log 0.5 + 0.3 \log 0.3 + 0.1 \log 0.2) = 0.938$$
+
+# %% [markdown]
+# The second is the first with like terms collected. It also has the form of a cross-entropy, with the tally in the
+# place of the truth. In code, the $K = 3$ kinds of weather are the classes 0, 1 and 2.
+
+# %%
+days = np.array([0, 0, 1, 0, 2, 0, 1, 1, 0, 0])
+forecast = np.array([0.5, 0.3, 0.2])
+tally = np.array([6, 3, 1]) / 10
+
+day_by_day = -np.mean(np.log(forecast[days]))
+from_tally = -np.sum(tally * np.log(forecast))
+
+np.testing.assert_allclose([day_by_day, from_tally], ml.cross_entropy(tally, forecast))
+print(f"day by day {day_by_day:.3f} nats, from the tally {from_tally:.3f} nats")
+
+# %% [markdown] tags=["slide"]
+# ## The data as a distribution
+#
+# The **empirical distribution** $\hat{p}_n$ puts probability $1/n$ on each of the $n$ observations $y_i$. To draw from
+# it is to pick one of them at random:
+#
+# $$\hat{p}_n(y) = \frac1n \sum_{i=1}^n \delta(y - y_i)$$
+
+# %% [markdown] tags=["step"]
+# $\delta(y - y_i)$ is a **point mass**: all of the probability, at $y_i$. For classes it is 1 at $y_i$ and 0 elsewhere,
+# so $\hat{p}_n$ is the tally. For continuous $y$, picture a bump of area 1 on $y_i$, squeezed to no width.
+
+# %% [markdown]
+# ### Exercise: the tally
+#
+# `y` is an array of class labels from 0 to `k - 1`. Return $\hat{p}_n$, as an array of `k` probabilities.
+
+
+# %% tags=["exercise"]
+def my_empirical_distribution(y, k):
+    # BEGIN SOLUTION
+    return np.bincount(y, minlength=k) / len(y)
+    # END SOLUTION
+
+
+ml.check("empirical_distribution", my_empirical_distribution)
+
+# %% [markdown] tags=["hint"]
+# `np.bincount` counts how often each label occurs. Its `minlength` argument keeps a place for classes that never do.
+
+# %% [markdown] tags=["slide"]
+# ## The mean NLL is a cross-entropy
+#
+# We need one fact. A point mass always gives the same draw, so averaging any function $g$ over it picks out one value.
+# For classes, read a sum in place of each integral:
+#
+# $$\int \delta(y - y_i)\, g(y)\, dy = g(y_i)$$
+
+# %% [markdown] tags=["step"]
+# Now take the definition of cross-entropy, with the data $\hat{p}_n$ first and a model $p_\theta$ second:
+#
+# $$H(\hat{p}_n, p_\theta) = -\int \hat{p}_n(y) \log p_\theta(y)\, dy$$
+
+# %% [markdown] tags=["slide"]
+# Put in the formula for $\hat{p}_n$. The integral of a sum is the sum of the integrals:
+#
+# $$H(\hat{p}_n, p_\theta) = -\frac1n \sum_{i=1}^n \int \delta(y - y_i) \log p_\theta(y)\, dy$$
+
+# %% [markdown] tags=["step"]
+# Each point mass picks out one value of $g = \log p_\theta$, and what is left is the mean NLL:
+#
+# $$H(\hat{p}_n, p_\theta) = -\frac1n \sum_{i=1}^n \log p_\theta(y_i) = L(\theta)$$
+
+# %% [markdown] tags=["step"]
+# **"Cross-entropy loss" and "mean NLL" are two names for one number**, exactly, at any $n$.
+
+# %% [markdown] tags=["slide"]
+# Inputs change nothing. Let $\hat{p}_n$ put its mass $1/n$ on each *pair* $(x_i, y_i)$. An expectation over it is again
+# an average over the data:
+#
+# $$\mathbb{E}_{\hat{p}_n}\big[-\log p_\theta(y \mid x)\big] = -\frac1n \sum_{i=1}^n \log p_\theta(y_i \mid x_i)
+#   = L(\theta)$$
+
+# %% [markdown] tags=["slide"]
+# ## Three routes, one loss
+#
+# $$\begin{array}{ccc}
+#   \boxed{\text{03: joint KL}} & & \\
+#   \downarrow \; p(x) \text{ cancels} & & \\
+#   \boxed{\text{02: conditional KL}} & & \boxed{\text{04: likelihood}} \\
+#   \downarrow \; \text{add } H(Y \mid X) & & \downarrow \; \text{take } {-\tfrac1n} \log \\
+#   \mathbb{E}_{p}\big[-\log p_\theta(y \mid x)\big] & \xrightarrow{\;\hat{p}_n \text{ in place of } p\;} &
+#   \boxed{\mathbb{E}_{\hat{p}_n}\big[-\log p_\theta(y \mid x)\big] = L(\theta)}
+#   \end{array}$$
+
+# %% [markdown] tags=["step"]
+# No step down moves the best $\theta$. The step across, from the truth to the data, is the only approximation.
+
+# %% [markdown] tags=["slide"]
+# ## What is a good loss?
+#
+# On fresh data from the truth $p$, a model's mean NLL estimates $H(p, p_\theta)$. By lesson 01, that has two parts:
+#
+# $$H(p, p_\theta) = \underbrace{H(p)}_{\text{the world's randomness}} +
+#   \underbrace{\mathrm{KL}(p \,\Vert\, p_\theta)}_{\text{the model's error}}$$
+
+# %% [markdown] tags=["step"]
+# So we keep two sets of data. The **training loss** is the mean NLL on the data used to choose $\theta$. The
+# **held-out loss** is the mean NLL on fresh data, which had no say in that choice.
+
+# %% [markdown] tags=["predict"]
+# Your model is perfect: it equals the truth, a standard normal distribution. What is its loss on plenty of fresh data?
+#
+# - [ ] Zero, since it has nothing left to learn.
+#   Its KL is zero. But knowing the distribution does not tell you the next draw, so there is still surprise.
+# - [x] The entropy of the truth.
+#   With no KL, the cross-entropy is $H(p)$. No model can expect less, because a KL is never negative.
+# - [ ] It falls towards zero as the data grow.
+#   More data make the average steadier, not smaller. Each new point is as surprising as the last.
+
+# %% tags=["explorer"]
+ml.explorers.entropy_floor()
+
+# %% [markdown]
+# **Try it.** The held-out loss is measured on 2000 fresh points, and the dashed level is the entropy.
+#
+# 1. Move $\mu$ and $\sigma$ to shrink the first bar. Which part will not shrink? Check with **Go to the truth**.
+# 2. With $n = 8$, press **Go to the lowest training loss**. That loss is now *below* the entropy. Is the model better
+#    than the truth? Which bar tells you?
+# 3. Raise $n$ to 200 and press it again. What has happened to the two curves on the right?
+
+# %% [markdown] tags=["slide"]
+# **The entropy of the truth is the floor.** With inputs, the floor is $H(Y \mid X)$. A good loss is one close to it.
+
+# %% [markdown] tags=["step"]
+# On real data nobody knows the floor, so compare held-out losses on the same data:
+#
+# - with guessing evenly among $K$ classes, which scores $-\log(1/K) = \log K$;
+# - with the best model that ignores $x$;
+# - with a rival model. The floor cancels, so the difference in loss estimates the difference in KL.
+
+# %% [markdown]
+# So is 0.9 good? Take two towns whose true weather we know, and compare their floors with even guessing.
+
+# %%
+print(f"even guessing: {np.log(3):.3f} nats")
+for town, weather in (("changeable", [0.6, 0.3, 0.1]), ("desert", [0.98, 0.01, 0.01])):
+    print(f"floor in the {town} town: {ml.entropy(weather):.3f} nats")
+
+# %% [markdown]
+# In the changeable town, 0.9 is all but perfect. In the desert it is little better than guessing. A loss alone says
+# nothing, and for a density even its sign depends on the units.
+#
+# ### Exercise: the floor under noisy labels
+#
+# Each photograph plainly shows one of `k` kinds of animal. But with probability `error_rate` its label was mistyped,
+# and is then equally likely to be any of the other `k - 1`. Return the lowest loss that any model can expect on such
+# labels, in nats. The error rate is a number from 0 to 1, ends included.
+
+
+# %% tags=["exercise"]
+def my_label_noise_floor(error_rate, k):
+    # BEGIN SOLUTION
+    p = np.array([1 - error_rate] + [error_rate / (k - 1)] * (k - 1))
+    p = p[p > 0]
+    return -np.sum(p * np.log(p))
+    # END SOLUTION
+
+
+ml.check("label_noise_floor", my_label_noise_floor)
+
+# %% [markdown] tags=["hint"]
+# Write down the true distribution of the label for one photograph: `k` probabilities that sum to 1. The floor is its
+# entropy, which is the same for every photograph.
+
+# %% [markdown] tags=["hint"]
+# The right label has probability `1 - error_rate`, and the others share the rest. Leave out any probability that is 0.
+
+# %% [markdown] tags=["slide"]
+# ## Below the floor: overfitting
+#
+# Suppose that the model can express the truth. The fit $\hat\theta$ has the lowest training loss of all, so it does at
+# least as well there as the truth, whose loss averages $H(p)$. On fresh data it pays its KL. Averaged over samples,
+#
+# $$\text{training loss} \;\le\; H(p) \;\le\; \text{held-out loss}$$
+
+# %% [markdown] tags=["step"]
+# The fit has learned accidents of its sample. When a closer fit to the training data makes the held-out loss worse,
+# the model is **overfitting**. Choose between models by their held-out loss.
+
+# %% [markdown]
+# The more a model can bend, the more accidents it learns. Draw 20 training pairs from the line $0.8x + 0.5$, with
+# normal noise of width 0.6, and let the model's mean be a polynomial. `np.polyval` evaluates one from an array of
+# coefficients, highest power first, and `ml.fit` accepts such an array as a parameter.
+
+
+# %%
+def polynomial(x, coefficients):
+    return ml.Normal(np.polyval(coefficients, x), 0.6)
+
+
+rng = np.random.default_rng(0)
+x, held_out_x = rng.uniform(-2, 2, size=20), rng.uniform(-2, 2, size=5000)
+y, held_out_y = (polynomial(inputs, [0.8, 0.5]).sample(rng) for inputs in (x, held_out_x))
+print(f"the floor, H(Y|X): {ml.entropy(ml.Normal(0, 0.6)):.2f} nats")
+
+# %%
+for degree in (0, 1, 3, 5, 7):
+    best = ml.fit(polynomial, x, y, start={"coefficients": np.zeros(degree + 1)})
+    held_out = ml.nll(polynomial(held_out_x, **best.params), held_out_y)
+    print(f"degree {degree}: training loss {best.nll:.2f}, held-out loss {held_out:.2f}")
+
+# %% [markdown]
+# The training loss can only fall, since each polynomial includes the simpler ones, and from degree 1 it is below the
+# floor. The held-out loss is lowest at degree 1, the shape of the truth. Degree 0 is the model that ignores $x$.
+#
+# ### Exercise: score on held-out data
+#
+# The tally overfits: a class missing from the training data gets probability 0, and then one held-out case of it costs
+# an infinite loss. A cure is to add 1 to every class's count before turning the counts into probabilities. Build that
+# model from the labels `training`, and return its mean NLL on the labels `held_out`. Labels run from 0 to `k - 1`.
+
+
+# %% tags=["exercise"]
+def my_held_out_loss(training, held_out, k):
+    # BEGIN SOLUTION
+    counts = np.bincount(training, minlength=k) + 1
+    model = counts / counts.sum()
+    return -np.mean(np.log(model[held_out]))
+    # END SOLUTION
+
+
+ml.check("held_out_loss", my_held_out_loss)
+
+# %% [markdown] tags=["hint"]
+# Count as you did for the tally, add 1, and divide by the new total. Then score it as we scored the forecast.
+
+# %% [markdown] tags=["slide"]
+# ## Is the loss also a KL from the data?
+#
+# A KL is a cross-entropy minus an entropy, and we have just found the cross-entropy:
+#
+# $$\mathrm{KL}(\hat{p}_n \,\Vert\, p_\theta) = L(\theta) - H(\hat{p}_n)$$
+#
+# For classes this is sound. The tally has a finite entropy, with no $\theta$ in it.
+
+# %%
+np.testing.assert_allclose(day_by_day - ml.entropy(tally), ml.kl(tally, forecast))
+print(f"the forecast: mean NLL {day_by_day:.3f} - entropy {ml.entropy(tally):.3f} = KL {ml.kl(tally, forecast):.3f}")
+
+# %% [markdown] tags=["step"]
+# For continuous $y$, $\log \delta$ has no meaning. So put a normal bump of width $h$ on each point, and let $h$ shrink:
+#
+# $$\hat{p}_{n,h}(y) = \frac1n \sum_{i=1}^n \mathcal{N}(y;\, y_i, h^2)$$
+
+# %% [markdown] tags=["predict"]
+# The model is a fixed normal distribution. As the bumps narrow, what happens to the KL from the bumps to the model?
+#
+# - [ ] It settles on the mean NLL.
+#   The cross-entropy does. The KL also subtracts the entropy of the bumps, and that never settles.
+# - [ ] It falls to zero if the model is the truth.
+#   A row of spikes looks less and less like any smooth density, even the one that the data came from.
+# - [x] It grows without bound.
+#   The bumps grow ever taller while the model stays put, so the log of their ratio keeps rising.
+
+# %% tags=["explorer"]
+ml.explorers.narrow_bumps()
+
+# %% [markdown]
+# **Try it.** The model has $\sigma = 1$. The density axis is compressed, so that the spikes fit on it.
+#
+# 1. Drag $h$ from its right end to its left. Which two numbers become equal?
+# 2. Read the KL near $h = 0.1$, $0.01$ and $0.001$. Roughly how much does each tenfold narrowing add?
+# 3. With $h$ at its smallest, press **Go to the best μ**. How far does the KL fall, and how far the mean NLL?
+
+# %% [markdown] tags=["slide"]
+# Once the bumps no longer overlap, each is a normal density divided by $n$. That adds $\log n$ to every surprise, and
+# so to the entropy of a normal of width $h$, which is $\tfrac12 \log(2\pi e h^2)$:
+#
+# $$H(\hat{p}_{n,h}) \approx \log n + \tfrac12 \log(2\pi e) + \log h$$
+
+# %% [markdown] tags=["step"]
+# Subtract that from the cross-entropy, which settles on $L(\theta)$. As $h \to 0$, $-\log h$ grows without bound:
+#
+# $$\mathrm{KL}(\hat{p}_{n,h} \,\Vert\, p_\theta) \approx L(\theta) - \log n - \tfrac12 \log(2\pi e) - \log h
+#   \;\to\; \infty$$
+
+# %% [markdown] tags=["step"]
+# The part that explodes has no $\theta$ in it. Leave it out, and minimise the cross-entropy.
+
+# %% [markdown]
+# The helper, which integrates the definition of the KL, agrees with that formula. These are the explorer's five points.
+
+# %%
+points, model = np.array([-1.3, -0.4, 0.1, 0.7, 1.9]), ml.Normal(-0.6, 1)
+n, loss = len(points), ml.nll(model, points)
+print(f"mean NLL {loss:.3f} nats; log 10 = {np.log(10):.3f}")
+
+for h in (1e-2, 1e-3, 1e-4):
+    bumps = ml.Mixture(np.full(n, 1 / n), [ml.Normal(point, h) for point in points])
+    kl = loss - np.log(n) - np.log(2 * np.pi * np.e) / 2 - np.log(h)
+    np.testing.assert_allclose(kl, ml.kl(bumps, model), atol=1e-3)
+    print(f"h = {h:.4f}: cross-entropy {ml.cross_entropy(bumps, model):.3f}, KL {kl:.3f}")
+
+# %% [markdown] tags=["derivation"]
+# ## On paper: find the error
+#
+# This argument gets a finite KL for $n$ distinct values of a continuous $y$. Which step is the first wrong one?
+#
+# 1. The KL is $H(\hat{p}_n, p_\theta) - H(\hat{p}_n)$.
+# 2. The first term is the mean NLL, $L(\theta)$.
+# 3. The data are $n$ equally probable values, so the second term is $H(\hat{p}_n) = \log n$.
+# 4. So $\mathrm{KL}(\hat{p}_n \,\Vert\, p_\theta) = L(\theta) - \log n$, which is finite.
+
+# %% [markdown] tags=["hint"]
+# Step 2 takes the log of a density. What does step 3 take the log of? And what probability does a density give to one
+# exact value?
+
+# %% [markdown] tags=["solution"]
+# Step 3. It takes the log of a *probability*, $1/n$, where step 2 takes the log of a *density*. A KL has to compare
+# like with like, and either way it is infinite:
+#
+# - As densities: the entropy of the bumps is about $\log n + \tfrac12 \log(2\pi e) + \log h$, which tends to $-\infty$.
+#   Step 3 keeps only the first term.
+# - As probabilities: $\hat{p}_n$ gives each $y_i$ probability $1/n$, and the model gives any exact value probability 0.
+#   By lesson 01, a model that rules out what happens has infinite KL.
+#
+# The slip goes unnoticed because $L(\theta) - \log n$ still has the right best $\theta$.
+
+# %% [markdown] tags=["slide"]
+# ## A slip: a finite KL from continuous data
+#
+# $$\text{right: } H(\hat{p}_n, p_\theta) = L(\theta) \qquad\qquad
+#   \text{wrong: } \mathrm{KL}(\hat{p}_n \,\Vert\, p_\theta) = L(\theta) - \log n$$
+#
+# The wrong formula subtracts an entropy of probabilities from a cross-entropy of densities. With enough data it turns
+# negative, which no KL can.
+
+# %% [markdown]
+# Run it on a perfect model, with more and more data.
+
+# %%
+standard = ml.Normal(0, 1)
+for n in (2, 100, 10_000):
+    slipped = ml.nll(standard, rng.normal(size=n)) - np.log(n)
+    print(f'n = {n:5}: "KL" {slipped:.2f} nats')
+
+# %% [markdown] tags=["slide"]
+# ## Recap
+#
+# - The mean NLL is exactly the cross-entropy $H(\hat{p}_n, p_\theta)$. Conditional KL, joint KL and likelihood all lead
+#   to it.
+# - A perfect model's expected loss is the entropy of the truth, not zero.
+# - Training loss can sink below that floor by overfitting. Judge by held-out loss.
+# - For continuous $y$, $\mathrm{KL}(\hat{p}_n \,\Vert\, p_\theta)$ is infinite, but the cross-entropy is not.
+#
+# Next, the recipe meets a yes-or-no question: [06 · Binary cross-entropy](06_binary_cross_entropy.ipynb).
