@@ -2,9 +2,22 @@
 
 import numpy as np
 
-from mlteach.exercises.mean_squared_error import mse
+from mlteach.exercises.mean_squared_error import HALF_LOG_TWO_PI, mse
 from mlteach.interaction import mistakes
-from mlteach.interaction.exercise import Exercise
+from mlteach.interaction.exercise import Array, Exercise
+
+
+def log_sigma_nll(y: Array, mu: Array, s: float) -> float:
+    return float(s + HALF_LOG_TWO_PI + mse(y, mu) * np.exp(-2 * s) / 2)
+
+
+def band_coverage(y: Array, mu: Array, sigma: float) -> float:
+    return float(np.mean(np.abs(y - mu) <= 1.96 * sigma))
+
+
+def pooled_variance(readings: Array) -> float:
+    return float(np.mean(np.var(readings, axis=1, ddof=1)))
+
 
 EXERCISES = [
     Exercise(
@@ -28,6 +41,112 @@ EXERCISES = [
                 "0, so a steady offset counts as error too.",
                 lambda y, mu: np.var(y - mu),
             ),
+        ],
+    ),
+    Exercise(
+        "log_sigma_nll",
+        log_sigma_nll,
+        cases=[
+            ([1.0, 2.0, 6.0], [2.0, 2.0, 3.0], 0.5),
+            ([0.5, -1.5], [1.0, -1.25], -1.2),
+            ([3.0, -1.0, 0.0, 4.5, 2.0], [2.5, 1.0, 0.25, 4.0, -1.0], 2.0),
+        ],
+        mistakes=[
+            mistakes.LOST_MINUS,
+            mistakes.SUM_FOR_MEAN,
+            *mistakes.constant("the 2π of the density", lambda y, mu, s: HALF_LOG_TWO_PI),
+            (
+                "The log σ is missing. It was a constant while σ was fixed; without it now, a wider σ always wins.",
+                lambda y, mu, s: log_sigma_nll(y, mu, s) - s,
+            ),
+            (
+                "You treat s as the log of the variance. It is the log of σ, so σ² is exp(2s).",
+                lambda y, mu, s: log_sigma_nll(y, mu, s / 2),
+            ),
+            (
+                "You divide the MSE by σ where the formula has σ². If σ is exp(s), what is its square?",
+                lambda y, mu, s: log_sigma_nll(y, mu, s / 2) + s / 2,
+            ),
+            (
+                "You multiply the MSE by σ² where the formula divides. Check the sign in the exponent.",
+                lambda y, mu, s: log_sigma_nll(y, mu, -s) + 2 * s,
+            ),
+            (
+                "The miss term is twice what it should be. Its denominator is 2σ².",
+                lambda y, mu, s: log_sigma_nll(y * np.sqrt(2), mu * np.sqrt(2), s),
+            ),
+        ],
+    ),
+    Exercise(
+        "band_coverage",
+        band_coverage,
+        cases=[
+            ([1.0, 5.0, -4.0, 9.0], [1.5, 2.0, 1.0, 6.5], 2.0),
+            ([0.1, -0.6, 0.99, -0.97, 1.2], np.zeros(5), 0.5),
+            ([3.0, 8.0, -6.0, 1.0, 13.0, 0.0, 4.0], [2.0, 3.0, 2.0, 5.0, 1.0, 0.5, 4.0], 3.0),
+        ],
+        mistakes=[
+            (
+                "This is the number of points inside the band. Divide by how many there are in all.",
+                lambda y, mu, sigma: band_coverage(y, mu, sigma) * len(y),
+            ),
+            (
+                "This is a percentage. Return a fraction between 0 and 1.",
+                lambda y, mu, sigma: 100 * band_coverage(y, mu, sigma),
+            ),
+            (
+                "This is the fraction outside the band. Turn the comparison round.",
+                lambda y, mu, sigma: 1 - band_coverage(y, mu, sigma),
+            ),
+            (
+                "You check only the upper edge. A point can also fall below the band.",
+                lambda y, mu, sigma: np.mean(y - mu <= 1.96 * sigma),
+            ),
+            (
+                "Your band reaches one σ each way, which should hold 68%. The 95% band reaches 1.96σ.",
+                lambda y, mu, sigma: band_coverage(y, mu, sigma / 1.96),
+            ),
+            (
+                "Your band reaches 2σ each way. That is a good rule of thumb, but use 1.96σ here.",
+                lambda y, mu, sigma: band_coverage(y, mu, sigma * 2 / 1.96),
+            ),
+            *mistakes.sigma_arguments("sigma"),
+        ],
+    ),
+    Exercise(
+        "pooled_variance",
+        pooled_variance,
+        cases=[
+            ([[3.0, 5.0], [4.0, 4.0], [7.0, 3.0]],),
+            ([[1.0, 2.0, 6.0], [4.0, 4.5, 3.5]],),
+            ([[3.1, 3.3, 2.9, 3.5], [5.0, 4.2, 4.4, 4.8], [4.0, 4.1, 3.6, 3.9]],),
+        ],
+        mistakes=[
+            (
+                "This is the maximum-likelihood estimate, which divides by n and is too small. Divide by n − k.",
+                lambda readings: np.mean(np.var(readings, axis=1)),
+            ),
+            (
+                "You divide by n − 1, as if one mean had been fitted. Each penguin has its own: what is k?",
+                lambda readings: np.var(readings - readings.mean(axis=1, keepdims=True), ddof=1),
+            ),
+            *(
+                (
+                    "You measure from the mean of all the readings, so the differences between penguins count as "
+                    "noise. Measure each reading from the mean of its own row.",
+                    wrong,
+                )
+                for wrong in (
+                    lambda readings: np.var(readings),
+                    lambda readings: np.var(readings, ddof=1),
+                    lambda readings: np.var(readings, ddof=len(readings)),
+                )
+            ),
+            (
+                "You work down the columns. The readings of one penguin lie along a row, which is axis 1.",
+                lambda readings: pooled_variance(readings.T),
+            ),
+            mistakes.SIGMA_FOR_VARIANCE,
         ],
     ),
 ]

@@ -1,0 +1,461 @@
+# %% [markdown] tags=["slide"]
+# # 09 · Variance estimation
+#
+# **How sure should a prediction be?** By the end you can:
+#
+# - derive the $\sigma$ that minimises the NLL, and say why it is not zero;
+# - learn $\sigma$ through its logarithm;
+# - turn $\sigma$ into an error bar, and check that the bar is honest;
+# - explain why the estimate is too small on average, and by how much.
+
+# %% [markdown]
+# About 30 minutes. You need the normal NLL from [lesson 08](08_mean_squared_error.ipynb), and held-out data from
+# [lesson 05](05_cross_entropy.ipynb).
+
+# %%
+import numpy as np
+
+import mlteach as ml
+
+# %% [markdown] tags=["slide"]
+# ## Give or take how much?
+#
+# Three people look at a penguin, and all guess 4.0 kg. Each adds a margin:
+#
+# | Guesser A | Guesser B | Guesser C |
+# |---|---|---|
+# | give or take 0.01 kg | give or take 0.4 kg | give or take 3 kg |
+#
+# It weighs 4.4 kg.
+
+# %% [markdown] tags=["step"]
+# A was far too sure, and C told us almost nothing. Yet all three have the same squared error. To learn the margin, we
+# need a loss that can see it.
+
+# %% [markdown]
+# We return to the penguins of lesson 08, with body mass $y$ in kg, and $x$ the flipper length in cm minus 19. There we
+# fitted a line, and set the margin $\sigma$ by hand.
+
+# %%
+penguins = ml.datasets.load("penguins").dropna(subset=["flipper_length_mm", "body_mass_g"])
+x = penguins["flipper_length_mm"].to_numpy() / 10 - 19
+y = penguins["body_mass_g"].to_numpy() / 1000
+
+w, b = np.polyfit(x, y, deg=1)
+residuals = y - (w * x + b)
+mse = residuals @ residuals / len(y)
+print(f"{len(y)} penguins: w = {w:.3f} kg per cm, b = {b:.3f} kg, MSE {mse:.3f} kg²")
+
+# %% [markdown] tags=["slide"]
+# ## Follow the recipe
+#
+# We predict a penguin's body mass $y$ from its flipper length $x$.
+#
+# **1. Choose a distribution over $y$.** A normal, as in lesson 08.
+
+# %% [markdown] tags=["step"]
+# **2. Let the model compute its parameters from $x$.** The mean is the line $f_\theta(x) = wx + b$, with
+# $\theta = (w, b)$. What is new is that $\sigma$, one number for all $x$, is a parameter too:
+#
+# $$p_{\theta, \sigma}(y \mid x) = \mathcal{N}(y;\, f_\theta(x), \sigma^2)$$
+
+# %% [markdown] tags=["slide"]
+# **3. Minimise the NLL.** It is lesson 08's formula, now read as a function of $\sigma$ as well:
+#
+# $$L(\theta, \sigma) = \underbrace{\tfrac12 \log(2\pi\sigma^2)}_{\text{width term}} +
+#   \underbrace{\frac{\mathrm{MSE}(\theta)}{2\sigma^2}}_{\text{miss term}}$$
+
+# %% [markdown] tags=["step"]
+# Lesson 08 could ignore the width term, because $\sigma$ was fixed. It is there because a density has area 1: a wider
+# bell must be lower.
+
+# %% [markdown] tags=["predict"]
+# A narrower bell has a higher peak. You keep the line, and shrink $\sigma$ from very wide towards 0. What does the
+# mean NLL do?
+#
+# - [ ] It keeps falling, because the densities keep rising.
+#   The density rises only at the line itself. A penguin off the line ends up far out in the tail.
+# - [ ] It stays the same, because the predictions do not move.
+#   That is what the MSE does. The NLL judges the whole distribution, width included.
+# - [x] It falls, then rises without limit.
+#   The width term falls like $\log \sigma$, but the miss term grows like $1/\sigma^2$, which is much faster.
+
+# %% tags=["explorer"]
+ml.explorers.noise_width()
+
+# %% [markdown]
+# **Try it.** The slope stays at its least squares value. The dashed band reaches $1.96\sigma$ each side of the line,
+# which is where a normal distribution keeps 95% of its probability.
+#
+# 1. Drag $\sigma$ from end to end. Which term dominates the NLL at each end? What does the MSE do?
+# 2. Stop at the star, and compare $\sigma^2$ with the MSE. How many of the penguins are inside the band?
+# 3. Spoil the line by moving $b$ to 3.0, and press **Best σ for this line**. Compare $\sigma^2$ with the MSE again.
+
+# %% [markdown] tags=["slide"]
+# ## The best σ
+#
+# Hold the line still. Since $\tfrac12 \log(2\pi\sigma^2) = \log \sigma + \tfrac12 \log 2\pi$, the width term has
+# derivative $1/\sigma$. And $\sigma^{-2}$ has derivative $-2\sigma^{-3}$:
+#
+# $$\frac{\partial L}{\partial \sigma} = \frac{1}{\sigma} - \frac{\mathrm{MSE}(\theta)}{\sigma^3}$$
+
+# %% [markdown] tags=["step"]
+# Put both over $\sigma^3$, which is positive:
+#
+# $$\frac{\partial L}{\partial \sigma} = \frac{\sigma^2 - \mathrm{MSE}(\theta)}{\sigma^3}$$
+
+# %% [markdown] tags=["step"]
+# As $\sigma$ grows, $L$ falls while $\sigma^2$ is below the MSE, and then rises. It is lowest at
+# $\sigma^2 = \mathrm{MSE}(\theta)$.
+
+# %% [markdown] tags=["slide"]
+# ## The best line
+#
+# Give every line its own best $\sigma$. With $\sigma^2 = \mathrm{MSE}(\theta)$ the miss term is exactly $\tfrac12$:
+#
+# $$\min_\sigma L(\theta, \sigma) = \tfrac12 \log\big(2\pi\, \mathrm{MSE}(\theta)\big) + \tfrac12$$
+
+# %% [markdown] tags=["step"]
+# The log is increasing, so the lowest MSE still wins. With a hat to mark an estimate, **$\hat\theta$ is the least
+# squares line, and $\hat\sigma^2$ is its mean squared residual**:
+#
+# $$\hat\theta = \arg\min_\theta \mathrm{MSE}(\theta) \qquad\qquad
+#   \hat\sigma^2 = \frac1n \sum_{i=1}^n \big(y_i - f_{\hat\theta}(x_i)\big)^2$$
+
+# %% [markdown]
+# The helper agrees that the loss is lowest there, and about how low it is.
+
+# %%
+sigma_hat = np.sqrt(mse)
+lowest = np.log(2 * np.pi * mse) / 2 + 1 / 2
+
+np.testing.assert_allclose(lowest, ml.nll(ml.Normal(w * x + b, sigma_hat), y))
+for sigma in (sigma_hat / 2, sigma_hat, sigma_hat * 2):
+    print(f"σ = {sigma:.3f} kg: mean NLL {ml.nll(ml.Normal(w * x + b, sigma), y):.3f} nats")
+
+# %% [markdown]
+# Notice that $\hat\sigma$ measures everything that the line misses: the noise, and also any fault in the line itself.
+# That is why it grew when you spoilt $b$.
+#
+# ### Exercise: the variance estimate
+#
+# Some model has predicted the means `mu` for the observations `y`, two arrays of the same length. Return the variance
+# $\sigma^2$ that minimises the NLL. The model need not be a good one.
+
+
+# %% tags=["exercise"]
+def my_variance_mle(y, mu):
+    # BEGIN SOLUTION
+    return np.mean((y - mu) ** 2)
+    # END SOLUTION
+
+
+ml.check("variance_mle", my_variance_mle)
+
+# %% [markdown] tags=["hint"]
+# "The best σ" held the predictions still, so its result is true of any `mu`. Beware of `np.var`, which subtracts a
+# mean of its own first.
+
+# %% [markdown] tags=["slide"]
+# ## Learn log σ
+#
+# Most models have no formula for their optimum, and an optimiser can step to a negative $\sigma$. So we give it
+# $s = \log \sigma$ instead. Every real $s$ makes a positive $\sigma = e^s$.
+
+# %% [markdown] tags=["step"]
+# By the chain rule, with $d\sigma/ds = e^s = \sigma$:
+#
+# $$\frac{\partial L}{\partial s} = \sigma\, \frac{\partial L}{\partial \sigma} =
+#   1 - \frac{\mathrm{MSE}(\theta)}{\sigma^2}$$
+#
+# It is zero at the same $\sigma$ as before, and it is the same whether we weigh in grams or in kg.
+
+# %% [markdown]
+# The optimiser knows none of our algebra. From zeros, it finds the same line and the same $\sigma$.
+
+
+# %%
+def line(x, w, b, s):
+    return ml.Normal(w * x + b, np.exp(s))
+
+
+best = ml.fit(line, x, y, start={"w": 0, "b": 0, "s": 0}).params
+np.testing.assert_allclose([best["w"], best["b"], np.exp(best["s"])], [w, b, sigma_hat], rtol=1e-5)
+print(f"w = {best['w']:.3f}, b = {best['b']:.3f}, s = {best['s']:.3f}, so σ = {np.exp(best['s']):.3f} kg")
+
+# %% [markdown]
+# ### Exercise: the loss in terms of log σ
+#
+# Write the mean NLL of `y`, constant included, given the array of means `mu` and the number `s`, which is
+# $\log \sigma$.
+
+
+# %% tags=["exercise"]
+def my_log_sigma_nll(y, mu, s):
+    # BEGIN SOLUTION
+    return s + np.log(2 * np.pi) / 2 + np.mean((y - mu) ** 2) * np.exp(-2 * s) / 2
+    # END SOLUTION
+
+
+ml.check("log_sigma_nll", my_log_sigma_nll)
+
+# %% [markdown] tags=["hint"]
+# Start from $L(\theta, \sigma)$. The width term is $\log \sigma + \tfrac12 \log 2\pi$, and $\sigma^2 = e^{2s}$.
+
+# %% [markdown] tags=["derivation"]
+# ## On paper: find the error
+#
+# This argument reaches the right $\sigma$, yet a program that follows it never does. Which step is wrong, and why does
+# step 3 not reveal it?
+#
+# 1. The mean log-likelihood is $\ell(s) = -s - \tfrac12 \log 2\pi - \tfrac12\, \mathrm{MSE}\, e^{-2s}$.
+# 2. Gradient descent minimises, so we use it to find $\hat{s} = \arg\min_s \ell(s)$.
+# 3. The derivative $-1 + \mathrm{MSE}\, e^{-2s}$ is zero at $e^{2s} = \mathrm{MSE}$.
+# 4. So the descent ends at $\sigma^2 = \mathrm{MSE}$.
+
+# %% [markdown] tags=["hint"]
+# Take the second derivative of $\ell$. What kind of point has step 3 found?
+
+# %% [markdown] tags=["solution"]
+# Step 2 loses a minus sign. We *maximise* the log-likelihood $\ell$, or minimise $L = -\ell$.
+#
+# Step 3 cannot tell, because $\ell$ and $-\ell$ are level at the same place. But
+#
+# $$\ell''(s) = -2\, \mathrm{MSE}\, e^{-2s} \lt 0$$
+#
+# so that place is the top of a hill, and descent walks away from it. There is no minimum to find: $\ell \to -\infty$
+# both as $\sigma \to 0$ and as $\sigma \to \infty$.
+
+# %% [markdown] tags=["slide"]
+# ## A slip: minimising the log-likelihood
+#
+# Lose the minus sign of the NLL, and gradient descent with learning rate $\eta$ steps the other way:
+#
+# $$\text{right: } s \leftarrow s - \eta\, \frac{\partial L}{\partial s} \qquad\qquad
+#   \text{wrong: } s \leftarrow s + \eta\, \frac{\partial L}{\partial s}$$
+
+# %% [markdown] tags=["step"]
+# The derivative is zero at the same $\sigma$, so on paper all looks well. But the valley has become a hill, and
+# $\sigma$ runs off it, to 0 on one side and to infinity on the other.
+
+# %% [markdown]
+# Run both, from just below the best $\sigma$ and from just above it.
+
+# %%
+for name, sign in [("right", -1), ("wrong", +1)]:
+    for start in (0.35, 0.45):
+        path = [np.log(start)]
+        for _ in range(5):
+            path.append(path[-1] + sign * 0.25 * (1 - mse / np.exp(2 * path[-1])))
+        print(f"{name}: σ =", " → ".join(f"{np.exp(s):.2f}" for s in path))
+
+# %% [markdown] tags=["slide"]
+# ## An error bar
+#
+# **4. Predict.** The mode is still $f_\theta(x)$, and $\sigma$ is now its uncertainty. A normal keeps 95% of its
+# probability within 1.96 standard deviations of its mean, so report the band
+#
+# $$f_{\hat\theta}(x) \pm 1.96\, \hat\sigma$$
+
+# %% [markdown] tags=["step"]
+# That is a promise which we can check. The fraction of observations that fall inside a band is its **coverage**, and
+# on held-out data it should be near 95%.
+
+# %% [markdown]
+# Fit to a random half of the penguins, and count among the rest.
+
+# %%
+rng = np.random.default_rng(9)
+train, held = np.split(np.argsort(rng.random(len(y))), 2)
+half = ml.fit(line, x[train], y[train], start=best).params
+predicted, reach = line(x[held], **half).mean, 1.96 * np.exp(half["s"])
+inside = (predicted - reach <= y[held]) & (y[held] <= predicted + reach)
+
+print(f"with 20 cm flippers: {line(20 - 19, **half).mean:.2f} ± {reach:.2f} kg")
+print(f"{inside.sum()} of {inside.size} held-out penguins are inside the band: {inside.mean():.1%}")
+print(f"standard error of a true 95% among that many: {np.sqrt(0.95 * 0.05 / inside.size):.1%}")
+
+# %% [markdown]
+# That is within chance of 95%. The band counts only the noise, and not our doubt about the line itself, so with few
+# training points it would cover less.
+#
+# ### Exercise: coverage
+#
+# Return the fraction, between 0 and 1, of the observations `y` that lie in the 95% band round the means `mu`. Those
+# are arrays of the same length, and `sigma` is one standard deviation.
+
+
+# %% tags=["exercise"]
+def my_band_coverage(y, mu, sigma):
+    # BEGIN SOLUTION
+    return np.mean(np.abs(y - mu) <= 1.96 * sigma)
+    # END SOLUTION
+
+
+ml.check("band_coverage", my_band_coverage)
+
+# %% [markdown] tags=["hint"]
+# A point is inside when the size of its residual is at most $1.96\sigma$. The mean of an array of `True` and `False`
+# is the fraction that are `True`.
+
+# %% [markdown] tags=["slide"]
+# ## Where is the KL?
+#
+# Nobody knows the true distribution of penguins, so we simulate. Drop $x$ for a moment: the truth $p$ is a normal with
+# mean $m = 0.5$ and standard deviation $\sigma_0 = 0.6$, and the model is a normal with $\mu$ and $\sigma$.
+
+# %% [markdown] tags=["step"]
+# Lesson 01's formula for two normals has our two terms, with the expected squared error in place of the MSE:
+#
+# $$\mathrm{KL} = \underbrace{\log \frac{\sigma}{\sigma_0}}_{\text{width}} +
+#   \underbrace{\frac{\sigma_0^2 + (\mu - m)^2}{2\sigma^2}}_{\text{miss}} - \frac12$$
+
+# %% [markdown] tags=["predict"]
+# Your mean is right, but you are unsure of $\sigma$. Which is further from the truth in KL: half the true $\sigma$, or
+# double?
+#
+# - [x] Half.
+#   The miss term is multiplied by four, and the width term gives back only $\log 2$. Being too sure costs more.
+# - [ ] Double.
+#   The width term grows by only $\log 2$, and the miss term shrinks. Being vague is the cheaper fault.
+# - [ ] Neither: both are out by a factor of two.
+#   The width term is symmetric in that way, but the miss term is not.
+
+# %% tags=["explorer"]
+ml.explorers.noise_width_kl()
+
+# %% [markdown]
+# **Try it.** The middle surface is what a fit can see: the NLL of $n$ draws. The right one needs the truth.
+#
+# 1. Press **Go to the lowest KL**. Read the KL at $\sigma = 0.3$ and at $\sigma = 1.2$.
+# 2. With five draws, press **Go to the lowest NLL**. Is that bell wider than the truth, or narrower?
+# 3. Raise $n$ to 200, and press it again. What has happened to the NLL surface, and to the KL of the fit?
+
+# %%
+for sigma in (0.3, 1.2):
+    kl = np.log(sigma / 0.6) + 0.6**2 / (2 * sigma**2) - 1 / 2
+    np.testing.assert_allclose(kl, ml.kl(ml.Normal(0.5, 0.6), ml.Normal(0.5, sigma)), rtol=1e-5)
+    print(f"μ = m, σ = {sigma}: KL {kl:.3f} nats")
+
+# %% [markdown]
+# Too narrow is the costly side, and that is where five draws put us. Was it just bad luck?
+
+# %% [markdown] tags=["slide"]
+# ## Is the estimate right on average?
+#
+# Draw $n$ points from lesson 08's simulated truth, a line plus noise of variance $\sigma_0^2 = 0.36$. Fit a line to
+# them, and compute $\hat\sigma^2$. Then do it all again, 4,000 times.
+
+# %% [markdown] tags=["step"]
+# An estimate is **unbiased** if its average over all such data sets is the true value.
+
+# %% [markdown] tags=["predict"]
+# Each data set has four points, and the model is of exactly the right kind. What is the average of the 4,000 values of
+# $\hat\sigma^2$?
+#
+# - [ ] About 0.36: maximum likelihood is right on average.
+#   Nothing in its derivation promises that. It makes this one data set as likely as it can.
+# - [x] Well below 0.36.
+#   The line is chosen to make these very residuals small, so it lies closer to the points than the true line does.
+# - [ ] Well above 0.36: the line's own error adds to the noise.
+#   It does on new points. On the points that it was fitted to, the line errs towards them.
+
+# %% tags=["explorer"]
+ml.explorers.variance_bias()
+
+# %% [markdown]
+# **Try it.** On the left is one data set. Its estimate is the ring in the histogram of all 4,000.
+#
+# 1. Step through the data sets. Which line lies closer to the points, the true or the fitted?
+# 2. Drag $n$ from 3 to 30, and watch the average. What would every estimate be with $n = 2$?
+# 3. Go back to $n = 4$, and divide the sum of squared residuals by $n - 2$. The average is mended. Can you now trust a
+#    single estimate?
+
+# %% [markdown] tags=["slide"]
+# ## Why it falls short
+#
+# Take the model with no $x$, whose least squares fit is the sample mean $\bar{y}$. The true mean is $m$. Write
+# $y_i - m$ as $(y_i - \bar{y}) + (\bar{y} - m)$, square it, and average over the $n$ points.
+
+# %% [markdown] tags=["step"]
+# The cross term drops out, because the residuals $y_i - \bar{y}$ sum to zero:
+#
+# $$\underbrace{\frac1n \sum_i (y_i - m)^2}_{\text{the real noise}} =
+#   \underbrace{\frac1n \sum_i (y_i - \bar{y})^2}_{\hat\sigma^2} +
+#   \underbrace{(\bar{y} - m)^2}_{\text{absorbed by the fit}}$$
+
+# %% [markdown] tags=["slide"]
+# Now average over data sets. Each $(y_i - m)^2$ averages $\sigma_0^2$, by the definition of variance. And
+# $(\bar{y} - m)^2$ averages $\sigma_0^2 / n$, the squared standard error of a mean:
+#
+# $$\sigma_0^2 = \mathbb{E}\big[\hat\sigma^2\big] + \frac{\sigma_0^2}{n}$$
+
+# %% [markdown] tags=["step"]
+# One fitted number absorbed $\sigma_0^2 / n$. In a linear model that can express the true mean, each of its $k$
+# coefficients absorbs the same amount. A line has $k = 2$.
+#
+# $$\mathbb{E}\big[\hat\sigma^2\big] = \frac{n - k}{n}\, \sigma_0^2$$
+
+# %% [markdown]
+# We have proved that only for $k = 1$, so check it by simulation, with polynomials of $k$ coefficients. Each column of
+# `outputs` is one data set.
+
+# %%
+n, inputs = 10, np.linspace(-2, 2, 10)[:, None]
+outputs = 0.8 * inputs + 0.5 + 0.6 * np.random.default_rng(0).normal(size=(n, 50_000))
+
+for k in (2, 3, 5):
+    powers = inputs ** np.arange(k)
+    fitted = powers @ np.linalg.lstsq(powers, outputs, rcond=None)[0]
+    ratio = np.mean((outputs - fitted) ** 2) / 0.36
+    print(f"k = {k}: the average estimate is {ratio:.2f} of the truth; (n − k)/n = {(n - k) / n:.2f}")
+
+# %% [markdown] tags=["slide"]
+# **The maximum-likelihood variance is biased low.** To remove the bias, divide the sum of the squared residuals $r_i$
+# by $n - k$ instead of $n$:
+#
+# $$\hat\sigma^2_{\text{unbiased}} = \frac{1}{n - k} \sum_{i=1}^n r_i^2$$
+
+# %% [markdown] tags=["step"]
+# This hardly matters when $n$ is far above $k$. But a model flexible enough to pass through every point reports
+# $\hat\sigma = 0$. For such a model, measure $\sigma$ on held-out data.
+
+# %%
+print(f"penguins: σ = {sigma_hat:.3f} kg dividing by n, {np.sqrt(mse * len(y) / (len(y) - 2)):.3f} kg by n − 2")
+
+# %% [markdown]
+# ### Exercise: how noisy is the scale?
+#
+# Penguins wriggle, so you weigh each one several times. `readings` has a row for each penguin and a column for each
+# weighing. The model gives every penguin its own mean, and all of them one $\sigma$. Return the **unbiased** estimate
+# of $\sigma^2$.
+
+
+# %% tags=["exercise"]
+def my_pooled_variance(readings):
+    # BEGIN SOLUTION
+    residuals = readings - readings.mean(axis=1, keepdims=True)
+    return np.sum(residuals**2) / (readings.size - len(readings))
+    # END SOLUTION
+
+
+ml.check("pooled_variance", my_pooled_variance)
+
+# %% [markdown] tags=["hint"]
+# A penguin's fitted mean is the mean of its row. `readings.mean(axis=1, keepdims=True)` gives those means in a shape
+# that you can subtract from `readings`.
+
+# %% [markdown] tags=["hint"]
+# $n$ counts all the readings, and $k$ counts the fitted means. With two weighings each, $k = n/2$: maximum likelihood
+# would find only half the variance, however many penguins you weighed.
+
+# %% [markdown] tags=["slide"]
+# ## Recap
+#
+# - The NLL has a width term that wants $\sigma$ small, and a miss term that wants it large.
+# - They balance at $\hat\sigma^2 = \mathrm{MSE}$. The best line is still least squares.
+# - Optimise $\log \sigma$. Report $f_{\hat\theta}(x) \pm 1.96\, \hat\sigma$, and check its coverage on held-out data.
+# - With $k$ coefficients, $\hat\sigma^2$ averages $(n - k)/n$ of the true variance.
+#
+# One $\sigma$ served for every $x$. Next, it varies:
+# [10 · Heteroscedastic regression](10_heteroscedastic_regression.ipynb).

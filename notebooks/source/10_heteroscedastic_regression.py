@@ -1,0 +1,396 @@
+# %% [markdown] tags=["slide"]
+# # 10 · Heteroscedastic regression
+#
+# **What if some predictions are harder than others?** By the end you can:
+#
+# - derive the loss of a model that predicts its own $\sigma$ for each $x$;
+# - explain why that moves the line, and not only the error bars;
+# - judge such a model on held-out data;
+# - recognise its two failures: a $\sigma$ that explodes, and one that collapses.
+
+# %% [markdown]
+# About 30 minutes. You need $\log \sigma$ and coverage from [lesson 09](09_variance_estimation.ipynb), and held-out
+# loss from [lesson 05](05_cross_entropy.ipynb).
+
+# %%
+import numpy as np
+
+import mlteach as ml
+
+# %% [markdown] tags=["slide"]
+# ## Guess the food bill
+#
+# A family with little money spends most of it on food, and has little choice. A rich family may live on soup or on
+# oysters. You can guess the first bill closely, and the second only roughly.
+
+# %% [markdown] tags=["step"]
+# Noise whose size depends on $x$ is called **heteroscedastic**, from the Greek for "differently scattered".
+#
+# Our data are Engel's budgets of Belgian households, published in 1857: yearly income $x$ and food spending $y$, both in
+# thousands of francs.
+
+# %% [markdown]
+# We train on every other household, and hold out the rest. First fit lesson 09's model, a line with one $\sigma$, and
+# look at how far it misses in the poorest, middle and richest thirds.
+
+# %%
+engel = ml.datasets.load("engel")
+income, food = engel["income"].to_numpy() / 1000, engel["food_expenditure"].to_numpy() / 1000
+x, y = income[1::2], food[1::2]
+x_held, y_held = income[::2], food[::2]
+print(f"{len(x)} households to train on, {len(x_held)} held out")
+
+
+# %%
+def constant(x, w, b, c):
+    return ml.Normal(w * x + b, np.exp(c))
+
+
+constant_fit = ml.fit(constant, x, y, start={"w": 0, "b": 0, "c": 0}).params
+misses = y - constant(x, **constant_fit).mean
+print(f"one σ for all: {1000 * np.exp(constant_fit['c']):.0f} francs")
+for name, rows in zip(["poorest", "middle", "richest"], np.array_split(np.argsort(x), 3), strict=True):
+    print(f"{name} third: root mean squared residual {1000 * np.sqrt(np.mean(misses[rows] ** 2)):.0f} francs")
+
+# %% [markdown]
+# The one $\sigma$ is too wide for two of the groups, and too narrow for the other.
+
+# %% [markdown] tags=["slide"]
+# ## Follow the recipe
+#
+# **1. Choose a distribution over $y$.** A normal once more.
+
+# %% [markdown] tags=["step"]
+# **2. Let the model compute its parameters from $x$.** Now it computes both. The model $f_\theta$ has two outputs: a
+# mean $\mu_\theta(x)$, and a log standard deviation $s_\theta(x)$, which may be any real number.
+#
+# $$p_\theta(y \mid x) = \mathcal{N}\big(y;\, \mu_\theta(x), \sigma_\theta(x)^2\big) \qquad\qquad
+#   \sigma_\theta(x) = e^{s_\theta(x)}$$
+
+# %% [markdown] tags=["slide"]
+# For the households we take two lines, with parameters $\theta = (w, b, a, c)$:
+#
+# $$\mu_\theta(x) = wx + b \qquad\qquad s_\theta(x) = a \log x + c$$
+
+# %% [markdown] tags=["step"]
+# Exponentiate the second, and $\sigma$ is a power of income:
+#
+# $$\sigma_\theta(x) = e^c\, x^a$$
+#
+# With $a = 0$ it is constant, as in lesson 09. With $a = 1$, twice the income means twice the $\sigma$.
+
+# %% [markdown] tags=["slide"]
+# **3. Minimise the NLL.** For pair $i$, write $r_i = y_i - \mu_\theta(x_i)$ and $\sigma_i = \sigma_\theta(x_i)$. Lesson
+# 08's NLL of one pair holds for any $\sigma$, so it holds for this one:
+#
+# $$-\log p_\theta(y_i \mid x_i) = \tfrac12 \log(2\pi\sigma_i^2) + \frac{r_i^2}{2\sigma_i^2}$$
+
+# %% [markdown] tags=["step"]
+# Split the log into $\log \sigma_i + \tfrac12 \log 2\pi$, and average. Only the $2\pi$ is the same for every pair, so
+# only it comes out of the sum:
+#
+# $$L(\theta) = \frac1n \sum_{i=1}^n \left[\log \sigma_i + \frac{r_i^2}{2\sigma_i^2}\right] + \tfrac12 \log 2\pi$$
+
+# %% [markdown] tags=["slide"]
+# These are lesson 09's two terms, now balanced at each $x$. The model can excuse a large miss by widening $\sigma_i$,
+# and it pays $\log \sigma_i$ for doing so.
+
+# %% [markdown] tags=["step"]
+# **4. Predict.** Report the mode $\mu_\theta(x)$, with an error bar that now differs from one $x$ to the next:
+#
+# $$\mu_\theta(x) \pm 1.96\, \sigma_\theta(x)$$
+
+# %% [markdown]
+# ### Exercise: the loss
+#
+# A model has put out a mean `mu` and a log standard deviation `s` for each observation in `y`. All three are arrays of
+# the same length. Return the mean NLL, constant included.
+
+
+# %% tags=["exercise"]
+def my_heteroscedastic_nll(y, mu, s):
+    # BEGIN SOLUTION
+    return np.mean(s + (y - mu) ** 2 * np.exp(-2 * s) / 2) + np.log(2 * np.pi) / 2
+    # END SOLUTION
+
+
+ml.check("heteroscedastic_nll", my_heteroscedastic_nll)
+
+# %% [markdown] tags=["hint"]
+# Build the array of bracketed terms in $L(\theta)$, with $\log \sigma_i = s_i$ and $\sigma_i^2 = e^{2 s_i}$. Take its
+# mean last: no MSE appears in this loss.
+
+# %% [markdown]
+# ## The same thing in code
+#
+# The model changes by one term. We fit it, and check our formula against the loss that the helper reports.
+
+
+# %%
+def learned(x, w, b, a, c):
+    return ml.Normal(w * x + b, np.exp(a * np.log(x) + c))
+
+
+result = ml.fit(learned, x, y, start={"w": 0, "b": 0, "a": 0, "c": 0})
+w, b, a, c = result.params.values()
+residuals, sigmas = y - (w * x + b), np.exp(c) * x**a
+loss = np.mean(np.log(sigmas) + (residuals / sigmas) ** 2 / 2) + np.log(2 * np.pi) / 2
+
+np.testing.assert_allclose(loss, result.nll)
+print(f"a = {a:.2f}, c = {c:.2f}, mean NLL {loss:.3f} nats")
+for at in (0.5, 2):
+    print(f"on an income of {1000 * at:.0f} francs, σ = {1000 * np.exp(c) * at**a:.0f} francs")
+
+# %% [markdown]
+# Four times the income brings more than five times the $\sigma$. The NLL is negative because, in these units, the bells
+# are narrow and their densities exceed 1.
+
+# %% [markdown] tags=["predict"]
+# In lesson 09, learning $\sigma$ left the least squares line where it was. Now $\sigma$ grows with income. What happens
+# to the best line?
+#
+# - [ ] Nothing. Only the error bars change.
+#   That needed one factor $1/(2\sigma^2)$ to come out of the whole sum. Now each residual has its own.
+# - [ ] It follows the rich households more closely.
+#   Their misses are the largest, but they are divided by the largest $\sigma^2$, so they count for less than before.
+# - [x] It follows the poor households more closely.
+#   Where $\sigma$ is small a miss is expensive, so those points pull hardest.
+
+# %% tags=["explorer"]
+ml.explorers.learned_band()
+
+# %% [markdown]
+# **Try it.** You set the power $a$, and $w$, $b$ and $c$ are refitted to suit it. The band here is $\pm\sigma$, which
+# should hold 68%: a 95% band has too little room to show that it is too wide. The percentages are its held-out coverage
+# in each third of the incomes.
+#
+# 1. At $a = 0$, where does the band hold too many households, and where too few?
+# 2. Raise $a$, and watch the richest household, alone on the right. What happens to its disc, and to the line?
+# 3. Press **Go to the lowest NLL**, and note the held-out NLL. Set *the line is* to *least squares*, so that only the
+#    error bars can change, and press it again. How much of the gain over $a = 0$ is left?
+
+# %% [markdown] tags=["slide"]
+# ## Why the line moves
+#
+# Hold every $\sigma_i$ still, and ask for the best line. The terms $\log \sigma_i$ contain neither $w$ nor $b$, and the
+# factor $1/(2n)$ moves no minimum. What remains is
+#
+# $$\arg\min_{w, b} L = \arg\min_{w, b} \sum_{i=1}^n \frac{1}{\sigma_i^2}\, r_i^2$$
+
+# %% [markdown] tags=["step"]
+# This is **weighted least squares**. A point with twice the $\sigma$ has a quarter of the say. Nobody supplies the
+# weights $1/\sigma_i^2$: the model learns them along with the line.
+
+# %% [markdown]
+# Give NumPy's least squares routine the learned weights, and it finds our line. (`polyfit` multiplies each residual by
+# its `w` before squaring, so it wants $1/\sigma_i$.)
+
+# %%
+np.testing.assert_allclose(np.polyfit(x, y, deg=1, w=1 / sigmas), [w, b], rtol=1e-4)
+
+print(f"one σ:     w = {constant_fit['w']:.2f}, b = {constant_fit['b']:.2f}")
+print(f"learned σ: w = {w:.2f}, b = {b:.2f}")
+print(f"the poorest household counts {(sigmas.max() / sigmas.min()) ** 2:.0f} times as much as the richest")
+
+# %% [markdown]
+# Of each extra franc, least squares says that 0.45 goes on food, and the new model says 0.60. Least squares let one
+# frugal rich household drag the line down. The price of ignoring it is that the new line says little about incomes so
+# high, as its wide band there admits.
+#
+# ### Exercise: several scales
+#
+# You weigh one parcel on several scales. Scale $i$ reads `y[i]`, with normal noise of known standard deviation
+# `sigmas[i]`. Return the maximum-likelihood estimate of the parcel's mass $\mu$, a single number.
+
+
+# %% tags=["exercise"]
+def my_inverse_variance_mean(y, sigmas):
+    # BEGIN SOLUTION
+    weights = 1 / sigmas**2
+    return np.sum(weights * y) / np.sum(weights)
+    # END SOLUTION
+
+
+ml.check("inverse_variance_mean", my_inverse_variance_mean)
+
+# %% [markdown] tags=["hint"]
+# This is weighted least squares with no slope: minimise $\sum_i (y_i - \mu)^2 / \sigma_i^2$ over $\mu$.
+
+# %% [markdown] tags=["hint"]
+# The derivative is zero when $\sum_i (y_i - \mu) / \sigma_i^2 = 0$. Split that into two sums, and solve for $\mu$.
+
+# %% [markdown] tags=["slide"]
+# ## How σ learns without labels
+#
+# No row of the data says what its $\sigma$ is. Put $\sigma_i = e^{s_i}$ into one pair's loss, and differentiate:
+#
+# $$\frac{\partial}{\partial s_i} \left[s_i + \tfrac12\, r_i^2\, e^{-2 s_i}\right] = 1 - r_i^2\, e^{-2 s_i} =
+#   1 - \frac{r_i^2}{\sigma_i^2}$$
+
+# %% [markdown] tags=["step"]
+# Descent steps against this. So **a point outside $\pm\sigma_i$ pushes the band out, and a point inside pulls it in.**
+# They balance where $r_i^2 / \sigma_i^2$ averages 1.
+
+# %% [markdown]
+# ### Exercise: the best c
+#
+# The explorer refits $c$ at every move, and needs no optimiser to do it. Given the arrays `x` (all positive) and
+# `residuals`, and the number `a`, return the $c$ that minimises the NLL when $\sigma_i = e^c x_i^a$.
+
+
+# %% tags=["exercise"]
+def my_best_log_scale(x, residuals, a):
+    # BEGIN SOLUTION
+    return np.log(np.mean((residuals / x**a) ** 2)) / 2
+    # END SOLUTION
+
+
+ml.check("best_log_scale", my_best_log_scale)
+
+# %% [markdown] tags=["hint"]
+# Raising $c$ raises every $s_i$ by the same amount, so $\partial L / \partial c$ is the mean of
+# $1 - r_i^2 / \sigma_i^2$. Set that to zero.
+
+# %% [markdown] tags=["hint"]
+# Put in $\sigma_i^2 = e^{2c} x_i^{2a}$, and take $e^{2c}$ out of the mean. With $a = 0$ you should get lesson 09's
+# answer, $e^{2c} = \mathrm{MSE}$.
+
+# %% [markdown] tags=["slide"]
+# ## Is it a better model?
+#
+# It contains the old one, at $a = 0$, so its training loss was bound to be at least as low. Held-out data must decide.
+
+# %% [markdown] tags=["step"]
+# A model's expected NLL is its conditional KL plus $H(Y \mid X)$. We do not know that entropy, but it is the same for
+# both models, and cancels. **The drop in held-out NLL estimates the drop in KL from the truth.**
+
+# %%
+models = {"one σ": constant(x_held, **constant_fit), "learned σ": learned(x_held, w, b, a, c)}
+for name, model in models.items():
+    held_mse = np.mean((y_held - model.mean) ** 2)
+    print(f"{name:>9}: held-out NLL {ml.nll(model, y_held):.3f} nats, held-out MSE {held_mse:.4f}")
+
+drops = models["learned σ"].log_prob(y_held) - models["one σ"].log_prob(y_held)
+print(f"the KL is lower by {drops.mean():.2f} nats, standard error {drops.std() / np.sqrt(drops.size):.2f}")
+
+# %% [markdown]
+# The drop of 0.38 nats is about three standard errors. The MSE, which sees no error bars, can hardly tell the two
+# models apart.
+#
+# Coverage tells the same story, provided that we look along $x$. An overall figure lets a band that is too wide in one
+# place make up for being too narrow in another.
+
+# %%
+thirds = np.array_split(np.argsort(x_held), 3)
+for name, model in models.items():
+    inside = np.abs(y_held - model.mean) <= model.scale
+    by_third = ", ".join(f"{inside[rows].mean():.0%}" for rows in thirds)
+    print(f"{name:>9}: within ±σ {inside.mean():.0%} overall; from poorest to richest {by_third}")
+print(f"standard error of a true 68% in one third: {np.sqrt(0.68 * 0.32 / len(thirds[1])):.0%}")
+
+# %% [markdown]
+# The overall figures are about equally far from 68%. But one $\sigma$ swings from 92% to 49% as income rises, far more
+# than chance explains. The learned band runs a little narrow on these households, and is about as good at every income.
+
+# %% [markdown] tags=["derivation"]
+# ## On paper: find the error
+#
+# This argument copies lesson 08, and ends in a loss that cannot be trained. Which step is the first wrong one, and what
+# $\sigma$ does the final loss prefer?
+#
+# 1. Maximise $\sum_i \log \mathcal{N}(y_i;\, \mu_\theta(x_i), \sigma_i^2)$, where $\sigma_i = \sigma_\theta(x_i)$.
+# 2. Negate and expand, so minimise $\sum_i \left[\tfrac12 \log(2\pi\sigma_i^2) + r_i^2 / (2\sigma_i^2)\right]$.
+# 3. The first term has no $y_i$ in it, so it is a constant. Minimise $\sum_i r_i^2 / (2\sigma_i^2)$.
+# 4. Drop the positive factor, so minimise $\sum_i r_i^2 / \sigma_i^2$.
+
+# %% [markdown] tags=["hint"]
+# We minimise over $\theta$. What must a term be free of, to count as a constant?
+
+# %% [markdown] tags=["solution"]
+# Step 3. A term is a constant when it has no $\theta$ in it, whatever it has of $y_i$. Here
+# $\sigma_i = \sigma_\theta(x_i)$, so only $\tfrac12 \log 2\pi$ may go:
+#
+# $$\text{minimise } \sum_i \left[\log \sigma_i + \frac{r_i^2}{2\sigma_i^2}\right]$$
+#
+# Without $\log \sigma_i$, doubling every $\sigma_i$ quarters the loss. It tends to 0 as $\sigma \to \infty$, for any
+# line at all. We could drop the term in "Why the line moves" only because we held $\sigma_i$ still.
+
+# %% [markdown] tags=["slide"]
+# ## A slip: dropping log σ
+#
+# $$\text{right: } \log \sigma_i + \frac{r_i^2}{2\sigma_i^2} \qquad\qquad \text{wrong: } \frac{r_i^2}{2\sigma_i^2}$$
+#
+# In lesson 08, $\log \sigma$ was a constant and could be dropped. Now it depends on $\theta$.
+
+# %% [markdown] tags=["step"]
+# Without it, the derivative in $s_i$ loses its 1 and is $-r_i^2 / \sigma_i^2$. Every point pushes the band out, none
+# pulls it in, and **$\sigma$ explodes** while the loss sinks towards 0.
+
+# %% [markdown]
+# Start from the fitted model, and run gradient descent on $c$ under each loss.
+
+# %%
+for name, pull in [("right", 1), ("wrong", 0)]:
+    path = [c]
+    for _ in range(1000):
+        path.append(path[-1] - 0.25 * np.mean(pull - (residuals / (np.exp(path[-1]) * x**a)) ** 2))
+    widths = " → ".join(f"{1000 * np.exp(path[t]):.0f}" for t in (0, 10, 100, 1000))
+    print(f"{name}: σ on an income of 1000 francs, after 0, 10, 100 and 1000 steps: {widths}")
+
+# %% [markdown]
+# The wrong loss improves at every step, and ends with an error bar larger than the income.
+
+# %% [markdown] tags=["slide"]
+# ## A σ with too much freedom
+#
+# Our power of income is too stiff to single out one household. A more flexible $\sigma_\theta(x)$ can.
+#
+# Take lesson 08's 12 simulated points, whose true $\sigma$ is 0.6 everywhere. Give $\log \sigma$ a narrow dip of depth
+# $d$ at one of them, so that $\sigma$ there is multiplied by $e^{-d}$.
+
+# %% [markdown] tags=["predict"]
+# The line passes exactly through that point, and you deepen the dip. What does the training loss do?
+#
+# - [x] It falls without limit.
+#   With $r_i = 0$ the miss term is 0 for every $\sigma_i$, and $\log \sigma_i$ has no floor.
+# - [ ] It falls, then rises, as in lesson 09.
+#   There the one $\sigma$ also had to cover points that the line missed. This $\sigma_i$ covers no miss at all.
+# - [ ] It levels off, since one point in 12 can only do so much.
+#   The point has a twelfth of the say, but a twelfth of an unlimited fall is still unlimited.
+
+# %% tags=["explorer"]
+ml.explorers.collapsing_sigma()
+
+# %% [markdown]
+# **Try it.** The least squares line misses the point by a little.
+#
+# 1. Deepen the dip. Why does the training loss turn back up? Press **Best dip for least squares**. Is the held-out loss
+#    better there than with no dip?
+# 2. Set *the line is* to *through the point*, and drag $d$ to the end. Compare the two losses.
+
+# %% [markdown] tags=["slide"]
+# ## σ collapses
+#
+# With $r_i = 0$, that pair's loss is $\log \sigma_i$ plus a constant. It drops by $d$, and no other pair's changes:
+#
+# $$L(d) = L(0) - \frac{d}{n} \quad\longrightarrow\quad -\infty$$
+
+# %% [markdown] tags=["step"]
+# Training can fall into this. A small residual shrinks $\sigma_i$, which raises the weight $1/\sigma_i^2$, which
+# shrinks the residual further.
+
+# %% [markdown] tags=["step"]
+# The loss is right, and the model is overfitting. Keep $\sigma_\theta(x)$ simple or give it a floor, and watch the
+# held-out NLL.
+
+# %% [markdown] tags=["slide"]
+# ## Recap
+#
+# - A second output gives $\log \sigma_\theta(x)$. A pair's loss is $\log \sigma_i + r_i^2 / (2\sigma_i^2)$ plus a
+#   constant.
+# - That is least squares with learned weights $1/\sigma_i^2$, so the line moves too.
+# - Judge it by held-out NLL, and by coverage along $x$.
+# - Drop $\log \sigma_i$ and $\sigma$ explodes. Give it too much freedom and it collapses.
+#
+# The noise has still been normal. Next, you choose its shape:
+# [11 · Design your own loss](11_design_your_own_loss.ipynb).
