@@ -3,10 +3,42 @@
 import numpy as np
 
 from mlteach.interaction import mistakes
-from mlteach.interaction.exercise import Exercise
-from mlteach.maths.divergences import cross_entropy, kl
+from mlteach.interaction.exercise import Array, Exercise
+from mlteach.maths.divergences import cross_entropy, entropy, kl
+
+
+def exponential_kl(rate_p: float, rate_q: float) -> Array:
+    return np.asarray(np.log(rate_p / rate_q) + rate_q / rate_p - 1)
+
 
 EXERCISES = [
+    Exercise(
+        "average_surprise",
+        lambda p: entropy(p),
+        cases=[([0.9, 0.1],), ([0.5, 0.25, 0.25],), ([0.1, 0.2, 0.3, 0.15, 0.25],)],
+        mistakes=[
+            (
+                "The sign is flipped. The log of a probability is negative, and a surprise is minus that log.",
+                lambda p: -entropy(p),
+            ),
+            mistakes.BITS_FOR_NATS,
+            mistakes.BASE_TEN,
+            (
+                "This is the mean of the terms, where their sum is wanted. Weighting each surprise by p has already "
+                "made it an average.",
+                lambda p: entropy(p) / len(p),
+            ),
+            (
+                "You add up the surprises with no weights. Each should count as often as its outcome happens.",
+                lambda p: -np.log(p).sum(),
+            ),
+            (
+                "Every outcome counts equally in your average. Each should count as often as it happens.",
+                lambda p: -np.log(p).mean(),
+            ),
+        ],
+        edges={mistakes.ZERO_LOG_ZERO: [([1.0, 0.0],), ([0.25, 0.0, 0.75],)]},
+    ),
     Exercise(
         "kl",
         lambda p, q: kl(p, q),
@@ -41,5 +73,33 @@ EXERCISES = [
                 ([0.5, 0.5], [1.0, 1e-30])
             ],
         },
+    ),
+    Exercise(
+        "exponential_kl",
+        exponential_kl,
+        cases=[(2.0, 1.0), (0.5, 3.0), (0.2, 0.1), (1.5, 1.5)],
+        mistakes=[
+            mistakes.SWAPPED_KL,
+            (
+                "This is the cross-entropy H(p, q). Subtract the entropy, which is the same formula with q = p.",
+                lambda rate_p, rate_q: rate_q / rate_p - np.log(rate_q),
+            ),
+            (
+                "Every result is 1 too high, even when the rates are equal. What is the expectation of rate_p · y?",
+                lambda rate_p, rate_q: exponential_kl(rate_p, rate_q) + 1,
+            ),
+            (
+                "You take the mean of y under the model. The waits come from the truth, so it is 1 / rate_p.",
+                lambda rate_p, rate_q: np.log(rate_p / rate_q) + (rate_q - rate_p) / rate_q,
+            ),
+            (
+                "You use the rate as the mean of y. A higher rate means shorter waits: the mean is 1 / rate_p.",
+                lambda rate_p, rate_q: np.log(rate_p / rate_q) + (rate_q - rate_p) * rate_p,
+            ),
+            (
+                "The ratio inside the logarithm is upside down. It comes from log p − log q.",
+                lambda rate_p, rate_q: np.log(rate_q / rate_p) + rate_q / rate_p - 1,
+            ),
+        ],
     ),
 ]

@@ -1,0 +1,123 @@
+"""Exercises on the joint KL and its chain rule."""
+
+import numpy as np
+
+from mlteach.exercises.conditional_kl import table_conditional_kl
+from mlteach.interaction import mistakes
+from mlteach.interaction.exercise import Array, Exercise
+from mlteach.maths.divergences import kl
+
+
+def _joint(p_x: Array, rows: Array) -> Array:
+    return np.asarray(p_x[:, None] * rows)
+
+
+def _rows(joint: Array) -> Array:
+    return np.asarray(joint / joint.sum(axis=1, keepdims=True))
+
+
+def table_joint_kl(p_x: Array, p: Array, q_x: Array, q: Array) -> float:
+    return float(kl(_joint(p_x, p).ravel(), _joint(q_x, q).ravel()))
+
+
+def chain_rule_terms(p: Array, q: Array) -> Array:
+    marginal = kl(p.sum(axis=1), q.sum(axis=1))
+    return np.array([marginal, kl(p.ravel(), q.ravel()) - marginal])
+
+
+def three_day_kl(p_first: Array, p_next: Array, q_first: Array, q_next: Array) -> float:
+    p, q = (_joint(first, step)[:, :, None] * step for first, step in [(p_first, p_next), (q_first, q_next)])
+    return float(kl(p.ravel(), q.ravel()))
+
+
+_SQUARE_TABLES = [
+    ([0.75, 0.25], [[0.5, 0.5], [0.2, 0.8]], [0.4, 0.6], [[0.9, 0.1], [0.5, 0.5]]),
+    ([0.1, 0.9], [[0.9, 0.1], [0.6, 0.4]], [0.5, 0.5], [[0.3, 0.7], [0.7, 0.3]]),
+    (
+        [0.1, 0.6, 0.3],
+        [[0.7, 0.2, 0.1], [0.1, 0.3, 0.6], [0.5, 0.25, 0.25]],
+        [0.3, 0.3, 0.4],
+        [[0.25, 0.25, 0.5], [0.2, 0.6, 0.2], [0.4, 0.5, 0.1]],
+    ),
+]
+
+EXERCISES = [
+    Exercise(
+        "table_joint_kl",
+        table_joint_kl,
+        cases=_SQUARE_TABLES,
+        mistakes=[
+            mistakes.SWAPPED_KL,
+            mistakes.BITS_FOR_NATS,
+            (
+                "This is the conditional KL: q_x has not been used. The model's joint table is built from q_x and q.",
+                lambda p_x, p, q_x, q: table_conditional_kl(p_x, p, q),
+            ),
+            (
+                "You scale the columns by the marginal, but a row holds one x. Write p_x[:, None] to scale the rows.",
+                lambda p_x, p, q_x, q: np.sum(p_x * p * np.log(p_x * p / (q_x * q))),
+            ),
+            (
+                "This is the mean of the terms, where their sum is wanted. The joint probabilities are the weights.",
+                lambda p_x, p, q_x, q: table_joint_kl(p_x, p, q_x, q) / p.size,
+            ),
+        ],
+    ),
+    Exercise(
+        "chain_rule_terms",
+        chain_rule_terms,
+        cases=[
+            ([[0.6, 0.2], [0.05, 0.15]], [[0.25, 0.25], [0.1, 0.4]]),
+            ([[0.1, 0.2, 0.05], [0.4, 0.05, 0.2]], [[0.3, 0.1, 0.3], [0.1, 0.15, 0.05]]),
+            ([[0.05, 0.1], [0.3, 0.25], [0.28, 0.02]], [[0.2, 0.2], [0.1, 0.3], [0.05, 0.15]]),
+        ],
+        mistakes=[
+            mistakes.SWAPPED_KL,
+            mistakes.BITS_FOR_NATS,
+            (
+                "The two terms are in the wrong order. Return the marginal KL first, then the conditional KL.",
+                lambda p, q: chain_rule_terms(p, q)[::-1],
+            ),
+            (
+                "You split off y first. That is a chain rule too, but we want x: a row holds one x, so p(x) is the "
+                "sum along axis 1.",
+                lambda p, q: chain_rule_terms(p.T, q.T),
+            ),
+            (
+                "The second number is the joint KL, which still contains the first. Only the rest is conditional.",
+                lambda p, q: np.cumsum(chain_rule_terms(p, q)),
+            ),
+            (
+                "You weight the rows' KLs by the model's marginal. The inputs come from the truth, so use p(x).",
+                lambda p, q: [chain_rule_terms(p, q)[0], table_conditional_kl(q.sum(axis=1), _rows(p), _rows(q))],
+            ),
+            (
+                "Every input counts equally in your conditional KL. Weight each row's KL by p(x).",
+                lambda p, q: [chain_rule_terms(p, q)[0], kl(_rows(p), _rows(q)).mean()],
+            ),
+        ],
+    ),
+    Exercise(
+        "three_day_kl",
+        three_day_kl,
+        cases=_SQUARE_TABLES,
+        mistakes=[
+            mistakes.SWAPPED_KL,
+            mistakes.BITS_FOR_NATS,
+            ("This covers only two days. The third brings one more conditional KL.", table_joint_kl),
+            (
+                "You weight both steps by p_first. The step to day 3 starts from day 2, whose true distribution is "
+                "p_first @ p_next.",
+                lambda p_1, p, q_1, q: table_joint_kl(p_1, p, q_1, q) + table_conditional_kl(p_1, p, q),
+            ),
+            (
+                "You weight the last step by the model's distribution of day 2. Every average is over the truth.",
+                lambda p_1, p, q_1, q: table_joint_kl(p_1, p, q_1, q) + table_conditional_kl(q_1 @ q, p, q),
+            ),
+            (
+                "The two steps are right, but day 1 is missing. The model is wrong about that day too.",
+                lambda p_1, p, q_1, q: three_day_kl(p_1, p, p_1, q),
+            ),
+        ],
+    ),
+]

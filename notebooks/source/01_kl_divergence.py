@@ -1,0 +1,402 @@
+# %% [markdown] tags=["slide"]
+# # 01 · KL divergence
+#
+# **How wrong is a probability?** By the end you can:
+#
+# - build entropy, cross-entropy and the KL divergence from one idea, surprise;
+# - prove that the KL is never negative, and say when it is infinite;
+# - work out the KL between two normal distributions;
+# - say why the KL is not a distance, and what each direction asks of a model.
+
+# %% [markdown]
+# About 35 minutes. You need NumPy, logarithms and the idea of a density. Every loss function in this course will turn
+# out to be this lesson's one quantity in disguise.
+
+# %%
+import numpy as np
+
+import mlteach as ml
+
+# %% [markdown] tags=["slide"]
+# ## Which forecaster is better?
+#
+# Two forecasters each give the same forecast every day. Neither has the town's weather quite right:
+#
+# | | sun | cloud | rain |
+# |---|---|---|---|
+# | How often it happens | 0.7 | 0.2 | 0.1 |
+# | Forecaster A | 0.5 | 0.25 | 0.25 |
+# | Forecaster B | 0.8 | 0.199 | 0.001 |
+
+# %% [markdown] tags=["step"]
+# B is closer in every column. Yet one day in ten it rains, and B has called that a one-in-a-thousand event. We need a
+# score that notices.
+
+# %% [markdown] tags=["slide"]
+# ## Surprise
+#
+# Write $y$ for the outcome, $p(y)$ for its **true** probability, and $q(y)$ for the probability that a **model**, here
+# a forecaster, gives it. How surprised should the model be when $y$ happens?
+#
+# - Not at all if it was certain, and more the smaller $q(y)$ is.
+# - For two independent days, probabilities multiply. Surprises should add.
+
+# %% [markdown] tags=["step"]
+# A logarithm turns products into sums, and a minus sign makes it grow as $q(y)$ shrinks:
+#
+# $$\text{surprise} = -\log q(y)$$
+
+# %%
+p = np.array([0.7, 0.2, 0.1])
+forecasts = {"A": np.array([0.5, 0.25, 0.25]), "B": np.array([0.8, 0.199, 0.001])}
+
+for name, q in forecasts.items():
+    sun, cloud, rain = -np.log(q)
+    print(f"{name}'s surprise: sun {sun:.2f}, cloud {cloud:.2f}, rain {rain:.2f}")
+
+# %% [markdown]
+# In this course $\log$ is the natural logarithm, `np.log`, and the unit of surprise is then the **nat**. With $\log_2$
+# it is the **bit**, the surprise of one fair coin toss. Only the scale differs: divide nats by $\log 2$ to get bits.
+
+# %% [markdown] tags=["slide"]
+# ## Average surprise
+#
+# One day proves little, so take the long run, in which outcome $y$ fills a share $p(y)$ of the days. The long-run
+# average of any quantity $g(y)$ is its **expectation**:
+#
+# $$\mathbb{E}_{y \sim p}\big[g(y)\big] = \sum_y p(y)\, g(y)$$
+#
+# Read $y \sim p$ as "$y$ is drawn from $p$".
+
+# %% [markdown] tags=["step"]
+# Being a weighted sum, it is **linear**: it splits over sums, constant factors come out, and a constant averages to
+# itself.
+
+# %% [markdown] tags=["slide"]
+# The model's average surprise is the **cross-entropy**. The truth picks the outcomes, and the model is surprised:
+#
+# $$H(p, q) = \mathbb{E}_{y \sim p}\big[-\log q(y)\big] = -\sum_y p(y) \log q(y)$$
+
+# %% [markdown] tags=["step"]
+# Even a forecaster who knows $p$ exactly does not know tomorrow. That forecaster's average surprise is the **entropy**:
+#
+# $$H(p) = \mathbb{E}_{y \sim p}\big[-\log p(y)\big] = -\sum_y p(y) \log p(y)$$
+
+# %%
+entropy = p @ -np.log(p)
+np.testing.assert_allclose(entropy, ml.entropy(p))
+print(f"entropy of the weather: {entropy:.3f} nats, or {entropy / np.log(2):.3f} bits")
+
+for name, q in forecasts.items():
+    cross_entropy = p @ -np.log(q)
+    np.testing.assert_allclose(cross_entropy, ml.cross_entropy(p, q))
+    print(f"cross-entropy of {name}: {cross_entropy:.3f} nats")
+
+# %% [markdown]
+# ### Exercise: entropy, in a desert too
+#
+# Return the entropy, in nats, of a probability vector `p`. Unlike the cell above, allow for outcomes with $p(y) = 0$.
+# They never happen, so they add nothing: $0 \log 0$ counts as 0.
+
+
+# %% tags=["exercise"]
+def my_entropy(p):
+    # BEGIN SOLUTION
+    possible = p[p > 0]
+    return -np.sum(possible * np.log(possible))
+    # END SOLUTION
+
+
+ml.check("average_surprise", my_entropy)
+
+# %% [markdown] tags=["hint"]
+# NumPy makes `0 * np.log(0)` NaN. Drop those outcomes first: `p[p > 0]` keeps the others.
+
+# %% [markdown] tags=["slide"]
+# ## The surprise that is the model's fault
+#
+# The entropy is the weather's doing, so subtract it. What remains is the **Kullback–Leibler divergence**, or KL:
+#
+# $$\mathrm{KL}(p \,\Vert\, q) = H(p, q) - H(p)$$
+
+# %% [markdown] tags=["step"]
+# Both terms are expectations over $p$, so by linearity they merge, and a difference of logs is the log of a ratio:
+#
+# $$\mathrm{KL}(p \,\Vert\, q) = \mathbb{E}_{y \sim p}\big[\log p(y) - \log q(y)\big]
+#   = \sum_y p(y) \log \frac{p(y)}{q(y)}$$
+
+# %%
+for name, q in forecasts.items():
+    terms = p * np.log(p / q)
+    np.testing.assert_allclose(terms.sum(), ml.kl(p, q))
+    print(f"{name}: sun {terms[0]:+.3f}, cloud {terms[1]:+.3f}, rain {terms[2]:+.3f}; KL {terms.sum():.3f} nats")
+
+# %% [markdown] tags=["slide"]
+# $$\underbrace{H(p, q)}_{\text{average surprise}} = \underbrace{H(p)}_{\text{unavoidable}} +
+#   \underbrace{\mathrm{KL}(p \,\Vert\, q)}_{\text{the model's fault}}$$
+#
+# A wins, with a KL of 0.099 nats to B's 0.368. The rainy days ruin B.
+
+# %% [markdown] tags=["step"]
+# Had B said that rain is *impossible*, one rainy day would bring a surprise of $-\log 0 = \infty$. **The KL is infinite
+# if the model rules out something that happens.** Allowing for something that never happens costs only the probability
+# wasted on it.
+
+# %%
+print(f"the model rules out a real outcome: {ml.kl([0.5, 0.5], [1, 0]):.3f}")
+print(f"the model allows an impossible one: {ml.kl([1, 0], [0.5, 0.5]):.3f}")
+
+# %% [markdown]
+# ### Exercise: the KL
+#
+# Return $\mathrm{KL}(p \,\Vert\, q)$ in nats, for two probability vectors of the same length. Either may hold zeros,
+# and the result may be `np.inf`.
+
+
+# %% tags=["exercise"]
+def my_kl(p, q):
+    # BEGIN SOLUTION
+    possible = p > 0
+    return np.sum(p[possible] * np.log(p[possible] / q[possible]))
+    # END SOLUTION
+
+
+ml.check("kl", my_kl)
+
+# %% [markdown] tags=["hint"]
+# Keep the outcomes with `p > 0`, in both vectors. If `q` is zero at one of those, NumPy gives `inf`, which is right.
+
+# %% [markdown] tags=["predict"]
+# Each outcome to which a model gives more than its true probability adds a negative term to the KL. Can a cunning
+# model make the whole sum negative?
+#
+# - [ ] Yes, by betting heavily on the commonest outcome.
+#   B tried that. It gained 0.093 on the sunny days and lost 0.461 on the rainy ones.
+# - [ ] Yes, by giving every outcome more than its true probability.
+#   Every term would be negative, but the probabilities would add up to more than 1.
+# - [x] No. The positive terms always make up for the negative.
+#   Probability given to one outcome is taken from another, and the loss is greater than the gain. The proof is next.
+
+# %% [markdown] tags=["slide"]
+# ## The KL is never negative
+#
+# We need one fact. The graph of $\log u$ bends down, so it lies under its tangent at any $m \gt 0$, touching only at
+# $u = m$:
+#
+# $$\log u \le \log m + \frac{u - m}{m}$$
+
+# %% [markdown] tags=["step"]
+# Let $u$ be random, choose $m = \mathbb{E}[u]$, and average both sides. The fraction averages to zero, which leaves
+# **Jensen's inequality**:
+#
+# $$\mathbb{E}[\log u] \le \log \mathbb{E}[u]$$
+
+# %% [markdown] tags=["slide"]
+# Turning the ratio over flips the sign of its log. Then use Jensen's inequality with $u = q(y) / p(y)$:
+#
+# $$-\mathrm{KL}(p \,\Vert\, q) = \mathbb{E}_{y \sim p}\left[\log \frac{q(y)}{p(y)}\right]
+#   \le \log \mathbb{E}_{y \sim p}\left[\frac{q(y)}{p(y)}\right]$$
+
+# %% [markdown] tags=["step"]
+# Write out the expectation, over the outcomes that can happen. $p(y)$ cancels, and the $q(y)$ add up to at most 1:
+#
+# $$\log \sum_y p(y) \frac{q(y)}{p(y)} = \log \sum_y q(y) \le \log 1 = 0$$
+
+# %% [markdown] tags=["slide"]
+# So $-\mathrm{KL} \le 0$. Equality needs $q(y) / p(y)$ to be the same for all those outcomes and their $q(y)$ to add up
+# to 1, which means $q = p$:
+#
+# $$\mathrm{KL}(p \,\Vert\, q) \ge 0, \qquad \text{and it is zero only when } q = p$$
+#
+# **No model is less surprised, on average, than the truth.** That is why the KL is worth minimising.
+
+# %% [markdown] tags=["slide"]
+# ## From sums to integrals
+#
+# When $y$ is a number, such as a temperature, $p$ and $q$ are densities. Sums become integrals, and the proof still
+# holds:
+#
+# $$\mathrm{KL}(p \,\Vert\, q) = \int p(y) \log \frac{p(y)}{q(y)}\, dy$$
+
+# %% [markdown] tags=["step"]
+# Our usual density is the **normal**, a bell with mean $\mu$ and standard deviation, or width, $\sigma$:
+#
+# $$\mathcal{N}(y;\, \mu, \sigma^2) = \frac{1}{\sqrt{2\pi\sigma^2}} \exp\left(-\frac{(y - \mu)^2}{2\sigma^2}\right)$$
+
+# %% [markdown] tags=["slide"]
+# ## The KL between two normals
+#
+# Let the truth have mean $\mu_p$ and width $\sigma_p$, and the model $\mu_q$ and $\sigma_q$. The log splits the density
+# into its two factors and undoes the exponential, so the model's surprise is
+#
+# $$-\log q(y) = \tfrac12 \log(2\pi\sigma_q^2) + \frac{(y - \mu_q)^2}{2\sigma_q^2}$$
+
+# %% [markdown] tags=["step"]
+# To average the square, write $y - \mu_q$ as $(y - \mu_p) + (\mu_p - \mu_q)$ and expand. Under the truth, $y - \mu_p$
+# averages to 0, so the cross term goes, and its square averages to the **variance** $\sigma_p^2$:
+#
+# $$\mathbb{E}_{y \sim p}\big[(y - \mu_q)^2\big] = \sigma_p^2 + (\mu_p - \mu_q)^2$$
+
+# %% [markdown] tags=["slide"]
+# Putting that in gives the cross-entropy. Setting $q = p$ in it gives the entropy:
+#
+# $$H(p, q) = \tfrac12 \log(2\pi\sigma_q^2) + \frac{\sigma_p^2 + (\mu_p - \mu_q)^2}{2\sigma_q^2} \qquad
+#   H(p) = \tfrac12 \log(2\pi\sigma_p^2) + \tfrac12$$
+
+# %% [markdown] tags=["step"]
+# Subtract. The $2\pi$ cancels, and $\tfrac12 \log \sigma^2 = \log \sigma$:
+#
+# $$\mathrm{KL}(p \,\Vert\, q) = \log \frac{\sigma_q}{\sigma_p} +
+#   \frac{\sigma_p^2 + (\mu_p - \mu_q)^2}{2\sigma_q^2} - \frac12$$
+
+# %% [markdown]
+# Check it against the integral, added up in thin strips. The helper's `ml.Normal` takes $\mu$ and $\sigma$, not
+# $\sigma^2$, and its `log_prob(y)` is the log of the density.
+
+# %%
+mu_p, sigma_p, mu_q, sigma_q = 0, 1, 1, 0.7
+formula = np.log(sigma_q / sigma_p) + (sigma_p**2 + (mu_p - mu_q) ** 2) / (2 * sigma_q**2) - 1 / 2
+
+truth, model = ml.Normal(mu_p, sigma_p), ml.Normal(mu_q, sigma_q)
+y, dy = np.linspace(-10, 10, 2001, retstep=True)
+log_p, log_q = truth.log_prob(y), model.log_prob(y)
+integral = np.sum(np.exp(log_p) * (log_p - log_q)) * dy
+
+np.testing.assert_allclose([formula, integral], ml.kl(truth, model), rtol=1e-6)
+print(f"formula {formula:.3f} nats, integral {integral:.3f} nats")
+
+# %% [markdown] tags=["predict"]
+# The truth is a normal of width 1. The model has the same mean, and width 0.6. You swap their roles. What happens to
+# the KL?
+#
+# - [ ] It stays the same, as a distance would.
+#   The KL averages over whichever distribution comes first, so swapping changes which outcomes count.
+# - [x] It falls.
+#   A narrow model is astonished by the tails of a wide truth. A wide model is only mildly surprised by a narrow truth.
+# - [ ] It changes its sign.
+#   The log ratio does, but the weights change too. No KL is negative, in either direction.
+
+# %% tags=["explorer"]
+ml.explorers.kl_between_normals()
+
+# %% [markdown]
+# **Try it.** The truth has mean 0 and width 1. The right-hand panel is a **surface**, to be read like a contour map:
+# each point is one model, and its shade is that model's KL, paler for lower. The ring is your model, and the star is
+# the best.
+#
+# 1. Try to make the green area larger than the purple one. What is the nearest that you can get?
+# 2. Set $\sigma = 1$ and drag $\mu$. The two KLs agree, as if the KL were a distance. Now set $\mu = 0$ and
+#    $\sigma = 0.6$.
+# 3. Compare $\sigma = 0.6$ with $\sigma = 1.4$. Which is worse, too narrow or too wide? Find the same answer on the
+#    surface, where crowded bands mean a steep slope.
+
+# %% [markdown] tags=["slide"]
+# ## The KL is not a distance
+#
+# With one width $\sigma$ for both normals, the log is zero and the halves cancel:
+#
+# $$\mathrm{KL}(p \,\Vert\, q) = \frac{(\mu_p - \mu_q)^2}{2\sigma^2}$$
+#
+# This case is symmetric, which misleads. In general $\mathrm{KL}(p \,\Vert\, q) \ne \mathrm{KL}(q \,\Vert\, p)$.
+
+# %% [markdown] tags=["step"]
+# The direction matters most when no model is right. Say that a bus is either about 2 minutes early or about 2 minutes
+# late, and hardly ever on time. The truth has two humps, and our model is still one normal.
+
+# %% [markdown]
+# Such a truth is a **mixture**: pick a hump, with probabilities 0.6 and 0.4, then draw from that hump's normal. We try
+# a model that covers both humps, and one that sits on the taller.
+
+# %%
+bus = ml.Mixture([0.6, 0.4], [ml.Normal(-2, 0.6), ml.Normal(2, 0.6)])
+for name, model in {"covers both": ml.Normal(0, 2), "sits on one": ml.Normal(-2, 0.6)}.items():
+    print(f"{name}: KL(p ‖ q) {ml.kl(bus, model):.2f}, KL(q ‖ p) {ml.kl(model, bus):.2f}")
+
+# %% [markdown] tags=["predict"]
+# You choose the one normal $q$ with the lowest $\mathrm{KL}(p \,\Vert\, q)$ from the two-humped truth $p$. Where is its
+# peak?
+#
+# - [x] Between the humps, where the bus rarely comes.
+#   Both humps happen, so the model cannot afford to be astonished by either. It spreads over both.
+# - [ ] On the taller hump, where the bus most often comes.
+#   Then every late bus brings a huge surprise. This is the best model for the other direction,
+#   $\mathrm{KL}(q \,\Vert\, p)$.
+# - [ ] On either hump: the two are equally good.
+#   Each leaves the other hump with almost no density, and the KL punishes that above all.
+
+# %% tags=["explorer"]
+ml.explorers.kl_directions()
+
+# %% [markdown]
+# **Try it.**
+#
+# 1. Press each of the two **Go to** buttons. How does each winner score in the other direction?
+# 2. Set $\mu = 2$ and $\sigma = 0.6$. On the right-hand surface you are in a hollow, but not the deepest. Drag $\mu$
+#    towards the star: what must $\mathrm{KL}(q \,\Vert\, p)$ do on the way? Has the other surface any such trap?
+
+# %% [markdown] tags=["slide"]
+# ## Which direction?
+#
+# - $\mathrm{KL}(p \,\Vert\, q)$ averages over the truth. The model must **cover everything that happens**.
+# - $\mathrm{KL}(q \,\Vert\, p)$ averages over the model. The model must **avoid everything that does not**.
+
+# %% [markdown] tags=["step"]
+# This course puts the truth first. Data are draws from the truth, so an average over the truth is one that data can
+# estimate.
+
+# %% [markdown] tags=["derivation"]
+# ### On paper: the best normal
+#
+# Let $p$ be *any* density with mean $m$ and variance $s^2$. Show that the normal $q$ with the lowest
+# $\mathrm{KL}(p \,\Vert\, q)$ has $\mu_q = m$ and $\sigma_q = s$.
+
+# %% [markdown] tags=["hint"]
+# $H(p)$ does not depend on $q$, so minimise $H(p, q)$. When we derived it, did we use that $p$ is normal?
+
+# %% [markdown] tags=["solution"]
+# The derivation of the cross-entropy used only the truth's mean and variance, so it holds here too:
+#
+# $$H(p, q) = \tfrac12 \log 2\pi + \log \sigma_q + \frac{s^2 + (m - \mu_q)^2}{2\sigma_q^2}$$
+#
+# For any $\sigma_q$, this is lowest when the square is zero, at $\mu_q = m$. The derivative in $\sigma_q$ is then
+#
+# $$\frac{1}{\sigma_q} - \frac{s^2}{\sigma_q^3} = \frac{\sigma_q^2 - s^2}{\sigma_q^3}$$
+#
+# which is negative below $s$ and positive above it, so the minimum is at $\sigma_q = s$. The best normal matches the
+# truth's mean and variance, however many humps there are.
+
+# %% [markdown]
+# ### Exercise: waiting times
+#
+# If calls arrive at random at a rate of $a$ a minute, the wait $y \ge 0$ for the next has the *exponential* density
+# $a e^{-ay}$, whose mean is $1/a$. The true rate is `rate_p`, and a model says `rate_q`. Derive
+# $\mathrm{KL}(p \,\Vert\, q)$ on paper, and return it.
+
+
+# %% tags=["exercise"]
+def my_exponential_kl(rate_p, rate_q):
+    # BEGIN SOLUTION
+    cross_entropy = -np.log(rate_q) + rate_q / rate_p
+    entropy = -np.log(rate_p) + 1
+    return cross_entropy - entropy
+    # END SOLUTION
+
+
+ml.check("exponential_kl", my_exponential_kl)
+
+# %% [markdown] tags=["hint"]
+# Follow the steps for two normals: write the surprise $-\log q(y)$, average it over the truth, set $q = p$ for the
+# entropy, and subtract.
+
+# %% [markdown] tags=["hint"]
+# With rate $a$, the surprise is $-\log a + ay$. By linearity you need only the true mean of $y$, and no integral.
+
+# %% [markdown] tags=["slide"]
+# ## Recap
+#
+# - Surprise is $-\log q(y)$. Its average over the truth is the cross-entropy.
+# - $H(p, q) = H(p) + \mathrm{KL}(p \,\Vert\, q)$: the unavoidable part, and the model's fault.
+# - The KL is never negative, zero only when $q = p$, and infinite if $q$ rules out something that happens.
+# - It is not symmetric. With the truth first, it makes the model cover all of the truth.
+#
+# Our forecasters never looked out of the window. Next, they do: [02 · Conditional KL](02_conditional_kl.ipynb).

@@ -1,0 +1,385 @@
+# %% [markdown] tags=["slide"]
+# # 02 · Conditional KL
+#
+# **How wrong is a model that reads an input?** By the end you can:
+#
+# - write a model as a function from an input to a distribution;
+# - score it with one number, and say which inputs that number cares about;
+# - remove the part of the score that needs a formula for the truth;
+# - estimate the rest from samples, with a standard error.
+
+# %% [markdown]
+# About 30 minutes. You need expectations, entropy and the KL from [lesson 01](01_kl_divergence.ipynb).
+
+# %%
+import numpy as np
+
+import mlteach as ml
+
+# %% [markdown] tags=["slide"]
+# ## Look out of the window
+#
+# Two forecasters look at the morning sky, and then give the chance of rain that afternoon:
+#
+# | morning | how often | true chance | A says | B says |
+# |---|---|---|---|---|
+# | clear | 0.8 | 0.1 | 0.3 | 0.1 |
+# | grey | 0.2 | 0.7 | 0.7 | 0.4 |
+#
+# Each is perfect under one sky and wrong under the other. Who is better?
+
+# %%
+how_often = np.array([0.8, 0.2])
+weather = np.array([[0.9, 0.1], [0.3, 0.7]])  # rows: clear, grey; columns: dry, rain
+forecasts = {"A": np.array([[0.7, 0.3], [0.3, 0.7]]), "B": np.array([[0.9, 0.1], [0.6, 0.4]])}
+
+for name, forecast in forecasts.items():
+    clear, grey = ml.kl(weather[0], forecast[0]), ml.kl(weather[1], forecast[1])
+    print(f"{name}'s KL: clear {clear:.3f}, grey {grey:.3f}, on the average day {how_often @ [clear, grey]:.3f}")
+
+# %% [markdown] tags=["step"]
+# B's mistake is the larger, a KL of 0.184 to A's 0.116. But B makes it on one day in five, and A on four. On the
+# average day B wins, 0.037 to 0.093.
+
+# %% [markdown] tags=["slide"]
+# ## The same idea in symbols
+#
+# | symbol | meaning | in the example |
+# |---|---|---|
+# | $p(x)$ | how often the input $x$ occurs | the morning sky |
+# | $p(y \mid x)$ | the truth about $y$, *given* $x$ | the true chance of rain |
+# | $p_\theta(y \mid x)$ | the model of $y$, given $x$ | the forecast |
+# | $\theta$ | the parameters, which we may adjust | a forecaster's two numbers |
+
+# %% [markdown] tags=["step"]
+# **A model is a function from $x$ to a distribution over $y$.** It is lesson 01's $q$, one for every input.
+
+# %% [markdown] tags=["slide"]
+# Fix one $x$. The truth and the model are now two distributions over $y$, so they have a KL:
+#
+# $$\mathrm{KL}(x) = \mathrm{KL}\big(p(y \mid x) \,\Vert\, p_\theta(y \mid x)\big)$$
+
+# %% [markdown] tags=["step"]
+# One $\theta$ has to serve every input, so average over the inputs as they really occur. This is the **conditional
+# KL**, and *to learn is to find the $\theta$ that makes it smallest*:
+#
+# $$\mathbb{E}_{x \sim p(x)}\big[\mathrm{KL}(x)\big] = \sum_x p(x)\, \mathrm{KL}(x)
+#   \quad \text{or} \quad \int p(x)\, \mathrm{KL}(x)\, dx$$
+
+# %% [markdown]
+# No $\mathrm{KL}(x)$ is negative, so a good fit at one input cannot cancel a bad fit at another. The average is zero
+# only if the model is right at every input that occurs.
+#
+# ### Exercise: any table
+#
+# Return the conditional KL in nats, using only NumPy. `p_x` has one probability for each input. `p` and `q` are the
+# truth and the model, laid out like `weather`: a row for each $x$ and a column for each $y$. No entry is zero.
+
+
+# %% tags=["exercise"]
+def my_conditional_kl(p_x, p, q):
+    # BEGIN SOLUTION
+    kl_of_each_row = np.sum(p * np.log(p / q), axis=1)
+    return np.sum(p_x * kl_of_each_row)
+    # END SOLUTION
+
+
+ml.check("table_conditional_kl", my_conditional_kl)
+
+# %% [markdown] tags=["hint"]
+# There are two sums. The first is over $y$, along `axis=1`, and leaves one KL for each row. The second is weighted by
+# `p_x`.
+
+# %% [markdown] tags=["slide"]
+# ## A bell at every input
+#
+# Now let $x$ and $y$ be numbers. We invent a truth, so that we can see it. The inputs are normal, and $y$ is a line
+# plus noise:
+#
+# $$p(x) = \mathcal{N}(x;\, 0, 1) \qquad\qquad p(y \mid x) = \mathcal{N}(y;\, 0.8x + 0.5,\, 0.6^2)$$
+
+# %% [markdown] tags=["step"]
+# The model has the right width but must find the line, $f_\theta(x) = wx + b$. Its parameters are the slope and the
+# intercept, $\theta = (w, b)$:
+#
+# $$p_\theta(y \mid x) = \mathcal{N}(y;\, f_\theta(x),\, 0.6^2)$$
+
+# %% [markdown]
+# In code, each is a plain function that returns a distribution. Given an array of inputs, it returns a bell for each.
+
+# %%
+p_x = ml.Normal(0, 1)
+w, b = 0.1, -0.4
+
+
+def truth(x):
+    return ml.Normal(0.8 * x + 0.5, 0.6)
+
+
+def model(x):
+    return ml.Normal(w * x + b, 0.6)
+
+
+# %% [markdown] tags=["slide"]
+# At each $x$ we have two normals of equal width. By lesson 01, their KL is the squared gap between the means, over
+# twice the variance:
+#
+# $$\mathrm{KL}(x) = \frac{\big((0.8x + 0.5) - (wx + b)\big)^2}{2 \cdot 0.6^2}$$
+#
+# The conditional KL is the area under $p(x)\, \mathrm{KL}(x)$.
+
+# %%
+x, dx = np.linspace(-8, 8, 1601, retstep=True)
+kl_at_x = (truth(x).mean - model(x).mean) ** 2 / (2 * 0.6**2)
+area = np.sum(np.exp(p_x.log_prob(x)) * kl_at_x) * dx
+
+np.testing.assert_allclose(area, ml.conditional_kl(truth, model, p_x), rtol=1e-6)
+print(f"conditional KL {area:.3f} nats")
+
+# %% [markdown] tags=["predict"]
+# The model's line drifts away from the truth's as $x$ grows, so the fit is much worse at $x = 3$ than at $x = 1$.
+# Inputs are normal, with mean 0 and width 1. Which neighbourhood adds more to the conditional KL?
+#
+# - [ ] Around x = 3, where the fit is worse.
+#   $\mathrm{KL}(x)$ is larger there, but it is multiplied by $p(x)$, and such inputs almost never occur.
+# - [x] Around x = 1, where inputs are common.
+#   The gap squared grows like $x^2$, but $p(x)$ falls like $e^{-x^2/2}$, which is far quicker.
+# - [ ] They add the same, since every input has one KL.
+#   Each has one KL, but the average weights it by $p(x)$.
+
+# %% tags=["explorer"]
+ml.explorers.kl_at_each_input()
+
+# %% [markdown]
+# **Try it.** Read from left to right: a slice through the bands gives two bells, the bells give one point of the purple
+# curve, and the whole purple area gives one point of the surface.
+#
+# 1. Move the slice from $x = 1$ to $x = 3$. Watch $\mathrm{KL}(x)$ rise while $p(x)\, \mathrm{KL}(x)$ falls.
+# 2. Find the slice at which the two bells coincide. The model is perfect there. Is it a good model?
+# 3. Move $w$ and $b$ to shrink the purple area to nothing, and watch the ring walk down to the star.
+
+# %% [markdown] tags=["derivation"]
+# ### On paper: the shape of the bowl
+#
+# Work out this conditional KL as a formula in $w$ and $b$, with no integral left. Check it at $w = 0.1$, $b = -0.4$
+# against the 1.806 nats printed above.
+
+# %% [markdown] tags=["hint"]
+# The gap is $(0.8 - w)x + (0.5 - b)$. Square it and use linearity. What are $\mathbb{E}[x]$ and $\mathbb{E}[x^2]$?
+
+# %% [markdown] tags=["solution"]
+# Expand the square, and take the constants out of each expectation:
+#
+# $$\mathbb{E}\big[\text{gap}^2\big] = (0.8 - w)^2\, \mathbb{E}[x^2] + 2(0.8 - w)(0.5 - b)\, \mathbb{E}[x] +
+#   (0.5 - b)^2$$
+#
+# The inputs have mean 0 and variance 1, so $\mathbb{E}[x] = 0$ and $\mathbb{E}[x^2] = 1$:
+#
+# $$\mathbb{E}_x\big[\mathrm{KL}(x)\big] = \frac{(w - 0.8)^2 + (b - 0.5)^2}{2 \cdot 0.6^2}$$
+#
+# This is a round bowl with its bottom, zero, at the true line. At our model it is $(0.7^2 + 0.9^2) / 0.72 = 1.806$.
+
+# %% [markdown] tags=["slide"]
+# ## When no line is right
+#
+# A house uses much electricity on cold days, little on mild ones, and much again on hot ones. Let $x$ be the
+# temperature, with 0 for mild, and make the truth a U:
+#
+# $$p(y \mid x) = \mathcal{N}(y;\, \tfrac12 x^2,\, 0.6^2)$$
+#
+# The model is still a straight line. It has to be wrong somewhere.
+
+# %% [markdown] tags=["predict"]
+# You find the best line for a cold town, and again for a hot town. The houses are identical, so $p(y \mid x)$ is the
+# same. Only $p(x)$ differs. How do the two lines compare?
+#
+# - [ ] They are the same, because the truth about y is the same.
+#   That holds when some line is exactly right. Here every line errs, and $p(x)$ sets the price of each error.
+# - [ ] Both are flat, so as to fit equally well everywhere.
+#   Nothing asks for an equal fit. An error where $p(x)$ is tiny is nearly free.
+# - [x] One slopes down and the other slopes up.
+#   Each follows the arm of the U on which its own inputs lie, and ignores the other.
+
+# %% tags=["explorer"]
+ml.explorers.moving_inputs()
+
+# %% [markdown]
+# **Try it.** $p(x)$ is a normal whose centre and spread you choose. It starts in the cold town.
+#
+# 1. Press **Go to the best line**. Where is $\mathrm{KL}(x)$ huge, and why is there no purple area there?
+# 2. Leave your line alone, and drag the centre to $+1$. Watch the best line swing round, and read your conditional KL.
+# 3. Narrow the spread, then widen it. When can a line pass for a curve?
+
+# %% [markdown] tags=["slide"]
+# **A model need not fit equally well everywhere.** It spends its accuracy where the inputs are.
+#
+# So a low conditional KL is a promise about one $p(x)$. Take the model to another town and the promise is void.
+
+# %% [markdown] tags=["slide"]
+# ## Doing without the truth's formula
+#
+# In real life nobody hands us $p(y \mid x)$. So where does it enter? Write out $\mathrm{KL}(x)$ as an expectation:
+#
+# $$\mathbb{E}_x\big[\mathrm{KL}(x)\big] = \mathbb{E}_{x \sim p(x)}\, \mathbb{E}_{y \sim p(y \mid x)}
+#   \big[\log p(y \mid x) - \log p_\theta(y \mid x)\big]$$
+
+# %% [markdown] tags=["step"]
+# Abbreviate the double average to $\mathbb{E}_{x, y}$. It is linear, so it splits in two:
+#
+# $$\mathbb{E}_x\big[\mathrm{KL}(x)\big] = \mathbb{E}_{x, y}\big[\log p(y \mid x)\big] +
+#   \mathbb{E}_{x, y}\big[-\log p_\theta(y \mid x)\big]$$
+
+# %% [markdown] tags=["slide"]
+# The first term is minus the truth's own average surprise at $y$ once $x$ is known, the **conditional entropy**:
+#
+# $$H(Y \mid X) = \mathbb{E}_{x, y}\big[-\log p(y \mid x)\big]$$
+#
+# The capitals say that it belongs to the variables as a whole, and not to one value of $x$.
+
+# %% [markdown] tags=["step"]
+# Put that name in:
+#
+# $$\mathbb{E}_x\big[\mathrm{KL}(x)\big] = \underbrace{-H(Y \mid X)}_{\text{has no } \theta} +
+#   \underbrace{\mathbb{E}_{x, y}\big[-\log p_\theta(y \mid x)\big]}_{\text{the model's average surprise}}$$
+
+# %% [markdown] tags=["slide"]
+# A term without $\theta$ shifts the whole surface up or down, and cannot move its lowest point. Writing
+# $\arg\min_\theta$ for "the $\theta$ that minimises",
+#
+# $$\arg\min_\theta\, \mathbb{E}_x\big[\mathrm{KL}(x)\big]
+#   = \arg\min_\theta\, \mathbb{E}_{x, y}\big[-\log p_\theta(y \mid x)\big]$$
+
+# %% [markdown] tags=["step"]
+# On the right, the truth only supplies the pairs $(x, y)$. **We need examples from it, and not its formula.** Without
+# $H(Y \mid X)$ we cannot say how large the KL is, but we can still make it as small as possible.
+
+# %%
+weights = np.exp(p_x.log_prob(x)) * dx
+conditional_entropy = weights @ ml.entropy(truth(x))
+average_surprise = weights @ ml.cross_entropy(truth(x), model(x))
+
+np.testing.assert_allclose(average_surprise - conditional_entropy, area, rtol=1e-6)
+print(f"average surprise {average_surprise:.3f}, H(Y|X) {conditional_entropy:.3f}, conditional KL {area:.3f} nats")
+
+# %% [markdown] tags=["slide"]
+# ## One expectation, three ways
+#
+# The **joint** distribution $p(x, y)$ says how often each pair occurs. Summing or integrating out one variable leaves
+# the other's **marginal**, $p(x)$ or $p(y)$. By the product rule, the joint factorises in either order:
+#
+# $$p(x)\, p(y \mid x) = p(y)\, p(x \mid y) = p(x, y)$$
+
+# %% [markdown] tags=["step"]
+# All three give each pair the same weight. So for any $g(x, y)$, such as the model's surprise,
+#
+# $$\underbrace{\mathbb{E}_{x \sim p(x)}\, \mathbb{E}_{y \sim p(y \mid x)}[g]}_{x \text{, then } y}
+#   = \underbrace{\mathbb{E}_{y \sim p(y)}\, \mathbb{E}_{x \sim p(x \mid y)}[g]}_{y \text{, then } x}
+#   = \underbrace{\mathbb{E}_{(x, y) \sim p(x, y)}[g]}_{\text{both at once}}$$
+
+# %% [markdown]
+# ### Exercise: conditional entropy from a joint table
+#
+# `joint[i, j]` is $p(x, y)$ for input `i` and outcome `j`. The whole table sums to 1, and no entry is zero. Return
+# $H(Y \mid X)$ in nats.
+
+
+# %% tags=["exercise"]
+def my_conditional_entropy(joint):
+    # BEGIN SOLUTION
+    y_given_x = joint / joint.sum(axis=1, keepdims=True)
+    return -np.sum(joint * np.log(y_given_x))
+    # END SOLUTION
+
+
+ml.check("conditional_entropy", my_conditional_entropy)
+
+# %% [markdown] tags=["hint"]
+# By the product rule, $p(y \mid x) = p(x, y) / p(x)$, and $p(x)$ is the sum of a row. With `keepdims=True` the sums
+# stay in a column, ready to divide by.
+
+# %% [markdown] tags=["hint"]
+# Use the "both at once" form: weight each $-\log p(y \mid x)$ by $p(x, y)$, and add up the whole table.
+
+# %% [markdown]
+# To test the three forms, we draw pairs from the straight truth in each way. Its $y$ is normal, with mean 0.5 and
+# variance $0.8^2 + 0.6^2 = 1$. Dividing the joint by that $p(y)$ leaves another normal, $p(x \mid y)$. You can skip
+# that algebra, because this cell checks the result on a grid.
+
+
+# %%
+def x_given(y):
+    return ml.Normal(0.8 * (y - 0.5), 0.6)
+
+
+p_y = ml.Normal(0.5, 1)
+xs, ys = np.meshgrid(np.linspace(-3, 3, 25), np.linspace(-3, 3, 25))
+np.testing.assert_allclose(p_x.log_prob(xs) + truth(xs).log_prob(ys), p_y.log_prob(ys) + x_given(ys).log_prob(xs))
+
+# %% [markdown]
+# For both at once, NumPy draws from a two-dimensional normal. It needs the two means, and a table that holds the two
+# variances and the *covariance*, $\mathbb{E}[x(y - 0.5)] = 0.8$.
+
+# %%
+rng, n = np.random.default_rng(2), 10_000
+first_x, first_y = p_x.sample(rng, n), p_y.sample(rng, n)
+samples = {
+    "x, then y": (first_x, truth(first_x).sample(rng)),
+    "y, then x": (x_given(first_y).sample(rng), first_y),
+    "both at once": rng.multivariate_normal([0, 0.5], [[1, 0.8], [0.8, 1]], n, method="cholesky").T,
+}
+
+# %% [markdown] tags=["slide"]
+# ## How close is close enough?
+#
+# The mean of $n$ independent draws only *estimates* an expectation. If one draw has variance $s^2$, their sum has
+# variance $ns^2$, and dividing the sum by $n$ divides its variance by $n^2$. So the mean typically misses by
+#
+# $$\text{standard error} = \sqrt{\frac{ns^2}{n^2}} = \frac{s}{\sqrt{n}}$$
+#
+# For large $n$, about 19 estimates in 20 land within two standard errors of the expectation.
+
+# %% tags=["slide"]
+print(f"{'exact':>12}: {average_surprise:.3f}")
+for way, (inputs, outputs) in samples.items():
+    surprises = -model(inputs).log_prob(outputs)
+    print(f"{way:>12}: {surprises.mean():.3f} ± {surprises.std() / np.sqrt(n):.3f}")
+
+# %% [markdown] tags=["same"]
+# Three ways to estimate the model's average surprise, each with its standard error. All lie within two standard errors
+# of the exact value. **It does not matter in which order the pairs were made.**
+
+# %% [markdown]
+# That matters in practice: a disease comes before its symptoms, and we can still learn to predict the disease from the
+# symptoms. But the pairs must occur in their true proportions. Collecting equal numbers of the sick and the healthy
+# changes $p(y)$, and so the expectation.
+#
+# ### Exercise: the KL from samples
+#
+# In a simulation we do know the truth, so we can estimate the KL itself. You are given two arrays of length $n$:
+# $\log p(y_i \mid x_i)$ and $\log p_\theta(y_i \mid x_i)$, at pairs $(x_i, y_i)$ drawn from the truth. Return your
+# estimate of the conditional KL, then its standard error. Use `np.std` for $s$.
+
+
+# %% tags=["exercise"]
+def my_sampled_kl(log_p, log_q):
+    # BEGIN SOLUTION
+    terms = log_p - log_q
+    return np.mean(terms), np.std(terms) / np.sqrt(len(terms))
+    # END SOLUTION
+
+
+ml.check("sampled_kl", my_sampled_kl)
+
+# %% [markdown] tags=["hint"]
+# The conditional KL is $\mathbb{E}_{x, y}$ of a difference of logs. Drawing the pairs from the truth has done the
+# weighting, so a plain mean of those differences estimates it.
+
+# %% [markdown] tags=["slide"]
+# ## Recap
+#
+# - A model maps $x$ to a distribution $p_\theta(y \mid x)$. The conditional KL averages its KL over $p(x)$.
+# - Errors cost in proportion to $p(x)$, so the best imperfect model depends on where the inputs are.
+# - The conditional KL is $\mathbb{E}_{x, y}\big[-\log p_\theta(y \mid x)\big] - H(Y \mid X)$. Only the first term has
+#   $\theta$, and samples can estimate it.
+#
+# Why not compare whole distributions of pairs instead? Next: [03 · Joint KL](03_joint_kl.ipynb).

@@ -1,0 +1,337 @@
+# %% [markdown] tags=["slide"]
+# # 03 · Joint KL
+#
+# **Should a model be judged on whole pairs $(x, y)$?** By the end you can:
+#
+# - show that the joint KL is lesson 02's objective in another form;
+# - split any joint KL into a part for $x$ and a part for $y$ given $x$;
+# - say why we can learn to predict $y$ without a model of $x$;
+# - catch a lost minus sign, on paper and in code.
+
+# %% [markdown]
+# About 25 minutes. You need the KL from [lesson 01](01_kl_divergence.ipynb), and the conditional KL and the product
+# rule from [lesson 02](02_conditional_kl.ipynb).
+
+# %%
+import numpy as np
+
+import mlteach as ml
+
+# %% [markdown] tags=["slide"]
+# ## Four kinds of day
+#
+# In lesson 02, mornings were clear with probability 0.8. Rain followed 0.1 of the clear ones and 0.7 of the grey ones,
+# where forecaster A said 0.3 and 0.7. We took a KL for each sky, and averaged: 0.093 nats.
+
+# %% [markdown] tags=["step"]
+# Why not treat the whole day as one outcome? Multiply each sky's probability by each afternoon's, and take a single KL:
+#
+# | | clear, dry | clear, rain | grey, dry | grey, rain |
+# |---|---|---|---|---|
+# | Truth | 0.72 | 0.08 | 0.06 | 0.14 |
+# | Forecaster A | 0.56 | 0.24 | 0.06 | 0.14 |
+
+# %%
+sky = np.array([0.8, 0.2])
+weather = np.array([[0.9, 0.1], [0.3, 0.7]])  # rows: clear, grey; columns: dry, rain
+forecast = np.array([[0.7, 0.3], [0.3, 0.7]])
+true_days, forecast_days = (sky[:, None] * weather).ravel(), (sky[:, None] * forecast).ravel()
+
+print("truth:       ", *(f"{share:.2f}" for share in true_days))
+print("forecaster A:", *(f"{share:.2f}" for share in forecast_days))
+print(f"a KL for each sky, averaged: {sky @ ml.kl(weather, forecast):.3f} nats")
+print(f"one KL over the four days:   {ml.kl(true_days, forecast_days):.3f} nats")
+
+# %% [markdown] tags=["predict"]
+# The one KL over the four kinds of day is also 0.093 nats. Why?
+#
+# - [ ] It is luck: forecaster A happens to be exactly right on grey days.
+#   Change both rows of `forecast` above and run the cell again. The two numbers still agree.
+# - [x] Both rows of the table were built from the same sky probabilities.
+#   A factor that the truth and the model share cancels in their ratio, as we now show.
+# - [ ] A KL over pairs always equals the average of the KLs for each input.
+#   Not always. A model that is also wrong about how often the sky is clear pays extra, as we shall see.
+
+# %% [markdown] tags=["slide"]
+# ## The input's distribution cancels
+#
+# Our model $p_\theta(y \mid x)$ says nothing about $x$. To make it a model of pairs, lend it the true $p(x)$. By the
+# product rule,
+#
+# $$p(x, y) = p(x)\, p(y \mid x) \qquad\qquad p_\theta(x, y) = p(x)\, p_\theta(y \mid x)$$
+
+# %% [markdown] tags=["step"]
+# The **joint KL** is lesson 01's KL, with the pair as the outcome. For tables, read sums in place of integrals:
+#
+# $$\mathrm{KL}\big(p(x, y) \,\Vert\, p_\theta(x, y)\big)
+#   = \iint p(x, y) \log \frac{p(x, y)}{p_\theta(x, y)}\, dy\, dx$$
+
+# %% [markdown] tags=["slide"]
+# Put in the two products. Inside the log, $p(x)$ is above and below the line, so it cancels:
+#
+# $$\text{joint KL} = \iint p(x)\, p(y \mid x) \log \frac{p(x)\, p(y \mid x)}{p(x)\, p_\theta(y \mid x)}\, dy\, dx$$
+
+# %% [markdown] tags=["step"]
+# The $p(x)$ in front stays. It does not depend on $y$, so it comes out of the inner integral:
+#
+# $$\text{joint KL} = \int p(x)
+#   \underbrace{\int p(y \mid x) \log \frac{p(y \mid x)}{p_\theta(y \mid x)}\, dy}_{\mathrm{KL}(x)}\, dx$$
+
+# %% [markdown] tags=["slide"]
+# The inner integral is the KL at one input, and the outer one averages it over $p(x)$. That is the conditional KL:
+#
+# $$\mathrm{KL}\big(p(x, y) \,\Vert\, p_\theta(x, y)\big)
+#   = \mathbb{E}_{x}\, \mathrm{KL}\big(p(y \mid x) \,\Vert\, p_\theta(y \mid x)\big)$$
+#
+# **It is not a different objective.** The two are equal at every $\theta$.
+
+# %% [markdown]
+# ## Check it the hard way
+#
+# Take lesson 02's straight truth, and the same poor line as there.
+
+# %%
+p_x = ml.Normal(0, 1)
+
+
+def truth(x):
+    return ml.Normal(0.8 * x + 0.5, 0.6)
+
+
+def model(x, w=0.1, b=-0.4):
+    return ml.Normal(w * x + b, 0.6)
+
+
+# %% [markdown]
+# A check that used the cancellation would prove nothing. So we cover the plane with small squares, work out both joint
+# densities on each, and add up the double integral as it stands. The product of two densities is the sum of their logs.
+
+# %%
+grid, step = np.linspace(-8, 8, 161, retstep=True)
+x, y = np.meshgrid(grid, grid)
+log_p = p_x.log_prob(x) + truth(x).log_prob(y)
+mass = np.exp(log_p) * step**2  # the true probability of each square
+
+log_q = p_x.log_prob(x) + model(x).log_prob(y)
+joint = np.sum(mass * (log_p - log_q))
+conditional = ml.conditional_kl(truth, model, p_x)
+
+np.testing.assert_allclose([joint, conditional], ml.joint_kl(truth, model, p_x), rtol=1e-6)
+print(f"joint KL {joint:.4f} nats, conditional KL {conditional:.4f} nats")
+
+# %% [markdown]
+# ### Exercise: a model with its own idea of the sky
+#
+# Nobody knows the true $p(x)$, so let the model bring its own, `q_x`. Return the joint KL in nats, from its definition.
+# `p_x` and `q_x` have a probability for each input. `p` and `q` are $p(y \mid x)$ and $p_\theta(y \mid x)$, with a row
+# for each $x$ and a column for each $y$. No entry is zero.
+
+
+# %% tags=["exercise"]
+def my_joint_kl(p_x, p, q_x, q):
+    # BEGIN SOLUTION
+    true_joint, model_joint = p_x[:, None] * p, q_x[:, None] * q
+    return np.sum(true_joint * np.log(true_joint / model_joint))
+    # END SOLUTION
+
+
+ml.check("table_joint_kl", my_joint_kl)
+
+# %% [markdown] tags=["hint"]
+# Build the two joint tables first. `p_x[:, None]` is a column, so multiplying by it scales each row. Then add up
+# lesson 01's terms over the whole table.
+
+# %% [markdown] tags=["slide"]
+# ## What if the model is wrong about $x$?
+#
+# Give the model its own marginal $q(x)$, with no $\theta$ in it, so that $p_\theta(x, y) = q(x)\, p_\theta(y \mid x)$.
+# Nothing cancels now, but the log of a product is still a sum:
+#
+# $$\log \frac{p(x)\, p(y \mid x)}{q(x)\, p_\theta(y \mid x)}
+#   = \log \frac{p(x)}{q(x)} + \log \frac{p(y \mid x)}{p_\theta(y \mid x)}$$
+
+# %% [markdown] tags=["step"]
+# The joint KL is the average of this over the true pairs. By linearity,
+#
+# $$\text{joint KL} = \mathbb{E}_{x, y}\left[\log \frac{p(x)}{q(x)}\right] +
+#   \mathbb{E}_{x, y}\left[\log \frac{p(y \mid x)}{p_\theta(y \mid x)}\right]$$
+
+# %% [markdown] tags=["slide"]
+# The first log has no $y$ in it, so averaging over $y$ changes nothing. What is left is a KL:
+#
+# $$\mathbb{E}_{x, y}\left[\log \frac{p(x)}{q(x)}\right] = \mathbb{E}_{x}\left[\log \frac{p(x)}{q(x)}\right]
+#   = \mathrm{KL}\big(p(x) \,\Vert\, q(x)\big)$$
+
+# %% [markdown] tags=["step"]
+# The second term is the conditional KL, as before. Together they make the **chain rule** of the KL:
+#
+# $$\text{joint KL} = \underbrace{\mathrm{KL}\big(p(x) \,\Vert\, q(x)\big)}_{\text{marginal KL}} +
+#   \underbrace{\mathbb{E}_{x}\, \mathrm{KL}\big(p(y \mid x) \,\Vert\, p_\theta(y \mid x)\big)
+#   }_{\text{conditional KL}}$$
+
+# %% [markdown]
+# The double integral agrees, though it knows nothing of the chain rule.
+
+# %%
+q_x = ml.Normal(1.2, 1)
+log_q = q_x.log_prob(x) + model(x).log_prob(y)
+joint = np.sum(mass * (log_p - log_q))
+marginal = ml.kl(p_x, q_x)
+
+np.testing.assert_allclose([joint, marginal + conditional], ml.joint_kl(truth, model, p_x, q_x), rtol=1e-6)
+print(f"joint KL {joint:.3f} = marginal KL {marginal:.3f} + conditional KL {conditional:.3f}")
+
+# %% [markdown] tags=["predict"]
+# The model wrongly believes that the inputs lie far to the right. You minimise the joint KL over its line. What does
+# that belief do to the best line?
+#
+# - [ ] It pulls the line towards a better fit on the right.
+#   The errors are weighted by the true $p(x)$. The model's $q(x)$ appears only in a term with no $\theta$.
+# - [ ] It tilts the line, to make up for the misplaced inputs.
+#   Neither term of the chain rule can be negative, and the line affects only one. It cannot pay off the other.
+# - [x] Nothing. The best line stays where it was.
+#   The marginal KL adds the same amount for every line. The surface rises, and its lowest point stays put.
+
+# %% tags=["explorer"]
+ml.explorers.kl_chain_rule()
+
+# %% [markdown]
+# **Try it.** On the left you look down on the two joint densities: each is a hill, drawn by two of its contours. The
+# black line across the bar is the double integral.
+#
+# 1. Drag the centre and the spread of $q(x)$. Which part of the bar changes? Which surface? Does either star move?
+# 2. Press **Reset**, then **Go to the best line**. The hills still differ. Can any $w$ and $b$ remove what is left of
+#    the bar?
+# 3. Press **Set q(x) = p(x)**, then move $w$ and $b$. Compare the two surfaces, and the last two numbers.
+
+# %% [markdown] tags=["slide"]
+# ## Two marginals, two roles
+#
+# - The **true** $p(x)$ weights the errors. Moving it can move the best $\theta$, as in lesson 02's two towns.
+# - The **model's** $q(x)$ adds a constant. Moving it never does.
+
+# %% [markdown] tags=["step"]
+# So **to predict $y$ from $x$, we need no model of $x$.** A program can learn to label photographs without learning
+# which photographs are likely.
+
+# %% [markdown]
+# The argument has two conditions. $q(x)$ must share no parameters with $p_\theta(y \mid x)$, or its term is no
+# constant. And it must leave the marginal KL finite, or every $\theta$ scores infinity.
+#
+# ### Exercise: whose fault is it?
+#
+# `p` and `q` are now *joint* tables, with a row for each $x$ and a column for each $y$. Each sums to 1, and no entry is
+# zero. Return the two terms of the chain rule in nats: the marginal KL of $x$, then the conditional KL.
+
+
+# %% tags=["exercise"]
+def my_chain_rule_terms(p, q):
+    # BEGIN SOLUTION
+    p_x, q_x = p.sum(axis=1), q.sum(axis=1)
+    marginal = np.sum(p_x * np.log(p_x / q_x))
+    return marginal, np.sum(p * np.log(p / q)) - marginal
+    # END SOLUTION
+
+
+ml.check("chain_rule_terms", my_chain_rule_terms)
+
+# %% [markdown] tags=["hint"]
+# Summing each row gives the marginal of $x$. Once you have the marginal KL and the joint KL, the chain rule gives the
+# third number.
+
+# %% [markdown]
+# ### Exercise: three days of weather
+#
+# The chain rule is not only for inputs and outputs. Suppose that each day's weather depends only on the day before.
+# `p_first[i]` is the true probability of weather `i` on day 1, and `p_next[i, j]` that of weather `j` on the day after
+# weather `i`. A model has `q_first` and `q_next`. Return the KL, in nats, between the two distributions of whole
+# three-day sequences. You may use `ml.kl`: given two tables, it returns a KL for each row.
+
+
+# %% tags=["exercise"]
+def my_three_day_kl(p_first, p_next, q_first, q_next):
+    # BEGIN SOLUTION
+    kl_of_each_row = ml.kl(p_next, q_next)
+    p_second = p_first @ p_next
+    return ml.kl(p_first, q_first) + p_first @ kl_of_each_row + p_second @ kl_of_each_row
+    # END SOLUTION
+
+
+ml.check("three_day_kl", my_three_day_kl)
+
+# %% [markdown] tags=["hint"]
+# A sequence's probability has three factors, so the KL has three terms: day 1, day 2 given day 1, and day 3 given
+# day 2.
+
+# %% [markdown] tags=["hint"]
+# Each conditional term averages the rows' KLs over the *true* distribution of the day before. For day 2, that
+# distribution is `p_first @ p_next`.
+
+# %% [markdown] tags=["derivation"]
+# ## On paper: find the error
+#
+# This argument sets out from the joint KL, with $q(x) = p(x)$, to find what we should minimise. Which step is the first
+# wrong one, and what should it say?
+#
+# 1. $p(x)$ cancels, so minimise $\mathbb{E}_{x, y}\big[\log \big(p(y \mid x) / p_\theta(y \mid x)\big)\big]$.
+# 2. Split the log, so minimise
+#    $\mathbb{E}_{x, y}\big[\log p(y \mid x)\big] - \mathbb{E}_{x, y}\big[\log p_\theta(y \mid x)\big]$.
+# 3. The first term has no $\theta$, so minimise $\mathbb{E}_{x, y}\big[\log p_\theta(y \mid x)\big]$.
+# 4. Pairs from the truth estimate that, so minimise the mean of $\log p_\theta(y \mid x)$ over the data.
+
+# %% [markdown] tags=["hint"]
+# Imagine a model that calls everything that really happens almost impossible. Does each step score it high or low?
+
+# %% [markdown] tags=["solution"]
+# Step 3 drops the first term, which is allowed, and with it the minus sign, which belongs to the second. It should say:
+#
+# $$\text{minimise} \quad -\mathbb{E}_{x, y}\big[\log p_\theta(y \mid x)\big]$$
+#
+# Step 4 inherits the error. For a model that calls the real outcomes almost impossible, $\log p_\theta$ is hugely
+# negative. Steps 1 and 2 give it a huge score, as they should, while step 3 makes it the winner.
+
+# %% [markdown] tags=["slide"]
+# ## A slip: the lost minus sign
+#
+# Split the conditional KL as in lesson 02. The model is in the *denominator* of the ratio, so its log has a minus sign:
+#
+# $$\text{joint KL} = \underbrace{\mathrm{KL}\big(p(x) \,\Vert\, q(x)\big) - H(Y \mid X)}_{\text{has no } \theta} -
+#   \mathbb{E}_{x, y}\big[\log p_\theta(y \mid x)\big]$$
+
+# %% [markdown] tags=["step"]
+# When you cross out the constant, it is easy to cross out that sign too:
+#
+# $$\text{right: minimise } -\mathbb{E}_{x, y}\big[\log p_\theta(y \mid x)\big] \qquad
+#   \text{wrong: minimise } \mathbb{E}_{x, y}\big[\log p_\theta(y \mid x)\big]$$
+
+# %% [markdown]
+# Run both. We keep the true slope, try every intercept in a range, and then widen the range.
+
+
+# %%
+def expected_log_density(b):
+    return np.sum(mass * model(x, 0.8, b).log_prob(y))
+
+
+for limit in (1, 5, 20):
+    intercepts = np.arange(-limit, limit + 0.5, 0.5)
+    scores = np.array([expected_log_density(b) for b in intercepts])
+    right, wrong = intercepts[np.argmin(-scores)], intercepts[np.argmin(scores)]
+    print(f"b within ±{limit:<2}: with the minus sign b = {right:.1f}, without it b = {wrong:.1f}")
+
+# %% [markdown] tags=["step"]
+# With the sign we find the true intercept, 0.5. Without it we find the *worst* line on offer, however far away.
+
+# %% [markdown]
+# If a fit ever runs off like this while its loss falls without limit, check the sign first.
+
+# %% [markdown] tags=["slide"]
+# ## Recap
+#
+# - Joint KL = marginal KL + conditional KL.
+# - With the true $p(x)$ in the model, the marginal KL is zero, and the joint KL *is* the conditional KL.
+# - A wrong $q(x)$ adds a constant and moves no optimum.
+# - Either way, we minimise $-\mathbb{E}_{x, y}\big[\log p_\theta(y \mid x)\big]$, minus sign included.
+#
+# Next we set out from a data set, with no KL in sight, and arrive at the same place:
+# [04 · Maximum likelihood](04_maximum_likelihood.ipynb).
