@@ -113,7 +113,7 @@ EXERCISES = [
         mistakes=[
             (
                 "The sign is flipped: this points downhill, and a gradient points uphill. The derivative in the logit "
-                "is the prediction minus the label.",
+                "is the probability minus the label.",
                 lambda x, y, w, b: _gradient_from(y - expit(x @ w + b), x),
             ),
             mistakes.SUM_FOR_MEAN,

@@ -53,7 +53,7 @@ def softmax_triangle() -> Explorer:
         _class_bars(shares, probs)
         _class_bars(slopes, probs - [1, 0, 0])
         triangle.curve(trail[:, 0], trail[:, 1], LOSS, "the same logits at every temperature", linewidth=1.2)
-        triangle.mark(*probs @ corners, label="model")
+        triangle.mark(probs @ corners[:, 0], probs @ corners[:, 1], MODEL, "model")
         leaders = np.flatnonzero(np.isclose(raw, raw.max()))
         return {
             **dict(zip(["λ₀", "λ₁", "λ₂"], probs, strict=True)),
@@ -86,7 +86,8 @@ def decision_regions() -> Explorer:
 
     def features(millimetres: Array) -> Array:
         """Standardised measurements and a 1 for the intercept, on the first axis."""
-        return np.insert((millimetres - bills.mean(axis=0)) / bills.std(axis=0), 2, 1, axis=-1).T.copy()
+        standardised = (millimetres - bills.mean(axis=0)) / bills.std(axis=0)
+        return np.ascontiguousarray(np.insert(standardised, 2, 1, axis=-1).T)
 
     design, one_hot = features(bills), np.eye(3)[:, y].copy()
     plane = features(np.stack(np.meshgrid(lengths, depths), axis=-1))

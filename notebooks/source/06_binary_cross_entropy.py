@@ -72,11 +72,12 @@ print(f"{np.sum(1 - y)} sound, at °F: ", *np.sort(temperature[y == 0]))
 # **2. Let the model compute its parameters from $x$.** A line $f_\theta(x) = wx + b$, with $\theta = (w, b)$, can give
 # any real number $z$, but $\lambda$ must lie between 0 and 1. The **sigmoid** squeezes one into the other:
 #
-# $$z = f_\theta(x) \qquad\qquad \lambda = \mathrm{sigmoid}(z) = \frac{1}{1 + e^{-z}}$$
+# $$z = f_\theta(x) \qquad\qquad \lambda = \mathrm{sigmoid}(z) = \frac{1}{1 + e^{-z}} \qquad\qquad
+#   p_\theta(y \mid x) = \mathrm{Bernoulli}(y;\, \lambda)$$
 
 # %% [markdown] tags=["step"]
-# It rises from near 0 for very negative $z$, through $\tfrac12$ at $z = 0$, to near 1 for very positive $z$. The raw
-# output $z$ is called the **logit**, and this model is called **logistic regression**.
+# The sigmoid rises from near 0 for very negative $z$, through $\tfrac12$ at $z = 0$, to near 1 for very positive $z$.
+# The raw output $z$ is called the **logit**, and this model is called **logistic regression**.
 
 # %% [markdown] tags=["slide"]
 # What does a logit mean? Multiply the top and bottom of the sigmoid by $e^z$, then subtract it from 1:
@@ -91,8 +92,8 @@ print(f"{np.sum(1 - y)} sound, at °F: ", *np.sort(temperature[y == 0]))
 # The logit is the log of the **odds**. Adding 1 to $x$ adds $w$ to the logit, and so multiplies the odds by $e^w$.
 
 # %% [markdown] tags=["slide"]
-# **3. Minimise the NLL.** Take one pair $(x, y)$, and call its loss $\ell$. The log turns the product into a sum, and
-# brings each power down as a factor:
+# **3. Minimise the NLL.** For one pair $(x, y)$, the loss is $\ell = -\log p_\theta(y \mid x)$. The log turns the
+# product into a sum, and brings each power down as a factor:
 #
 # $$\ell = -\log \big[\lambda^y (1 - \lambda)^{1 - y}\big] = -\big[y \log \lambda + (1 - y) \log(1 - \lambda)\big]$$
 
@@ -204,8 +205,8 @@ ml.check("bce", my_bce)
 # $$\frac{\partial \ell}{\partial z} = \frac{e^z}{1 + e^z} - y = \lambda - y$$
 
 # %% [markdown] tags=["step"]
-# **The slope is the prediction minus the label.** A point that the model gets right hardly pulls on its logit, and one
-# that it gets badly wrong pulls with a strength near 1.
+# **The slope is the probability minus the label.** Where the model is sure and right, a point hardly pulls on its
+# logit. Where it is sure and wrong, the point pulls with a strength near 1.
 
 # %% [markdown] tags=["slide"]
 # The parameters act through $z = wx + b$, whose derivative is $x$ for $w$, and 1 for $b$. Multiply by those (the chain
@@ -246,11 +247,19 @@ print(f"10 °F colder multiplies the odds of damage by {np.exp(-w):.0f}")
 for degrees in (80, 70, 53, 31):
     print(f"at {degrees} °F, λ = {sigmoid(w * (degrees - 70) / 10 + b):.4f}")
 
+# %% [markdown] tags=["slide"]
+# ## Beyond the data
+#
+# Fitted to 23 shuttle launches, the model gives O-ring damage a probability of 0.23 at 70 °F, and 0.94 at 53 °F, the
+# coldest of them. The forecast for *Challenger*'s launch was 31 °F, where it says 0.9996.
+
+# %% [markdown] tags=["step"]
+# The data do show that cold meant danger. But those digits are an **extrapolation**: they rest on our assumption that
+# the logit stays straight. A low loss cannot vouch for inputs that it never saw.
+
 # %% [markdown]
-# The forecast for *Challenger*'s launch was 31 °F, where the model says 0.9996. Do not trust those digits. The coldest
-# launch in the data was at 53 °F, so they rest on our assumption that the logit stays straight, and a low loss cannot
-# vouch for inputs that it never saw. What the data do show is that cold meant danger. And this is a case for reporting
-# $\lambda$ and not its mode: a chance of damage just under a half is no reason to launch.
+# This is also a case for reporting $\lambda$ and not the mode. A chance of damage just under a half gives the
+# prediction "no damage", and is no reason to launch.
 #
 # ### Exercise: several inputs
 #
@@ -349,8 +358,8 @@ ml.explorers.sigmoid_descent()
 # %% [markdown] tags=["slide"]
 # ## Accuracy is not loss
 #
-# Take ten points, labelled 0 left of $x = 0$ and 1 right of it, and the model $z = sx$. A larger **scale** $s$ makes
-# the model surer, but changes the sign of no logit, and so no prediction.
+# Take ten points, with $y = 1$ wherever $x$ is positive, and the model $z = sx$. A larger **scale** $s$ makes the
+# model surer, but changes the sign of no logit, and so no prediction.
 #
 # Beside BCE we put a rival loss, the squared error $(\lambda - y)^2$. A point's **pull** is the size of its loss's
 # slope in the logit.
@@ -372,7 +381,8 @@ ml.explorers.logit_scale()
 # %% [markdown]
 # **Try it.** In the third panel, a point's "logit of its own label" is $z$ if $y = 1$, and $-z$ if $y = 0$.
 #
-# 1. With no label flipped, drag $s$ from end to end. Watch the number right, and the BCE. Is there a lowest BCE?
+# 1. With no label flipped, drag $s$ from end to end. Watch the number right, and the BCE. Why is there an arrowhead in
+#    place of the star?
 # 2. Flip the point at 1 and press **Go to the lowest BCE with a flip**. Do the same for the point at 2.5. Both leave
 #    nine right. Which forces the model to be less sure?
 # 3. With the point at 2.5 flipped, drag $s$ to 6. Compare the two pulls. Which loss would repair the mistake?

@@ -36,7 +36,7 @@ print("shares      ", *(f"{share:.3f}" for share in shares))
 print(f"surprise at an Adelie: {-np.log(shares[0]):.3f} nats")
 
 # %% [markdown] tags=["step"]
-# It turns out to be an Adelie. Your surprise, minus the log of its share, is 1.349 nats. That is the whole loss.
+# It turns out to be an Adelie. The loss is your surprise: minus the log of that share, or 1.349 nats.
 
 # %% [markdown]
 # The real task is to get those scores from measurements. For 342 penguins, $x = (x_1, x_2)$ is the length and depth of
@@ -80,9 +80,9 @@ print(f"{len(y)} penguins:", ", ".join(f"{np.sum(y == k)} {name} (y = {k})" for 
 # %% [markdown] tags=["step"]
 # The log of a ratio is a difference of logs, and the log undoes the exponential on top:
 #
-# $$\ell = \log \sum_j e^{z_j} - z_y$$
+# $$\ell = -z_y + \log \sum_j e^{z_j}$$
 #
-# The first term is called the **log-sum-exp**. The mean of $\ell$ over the $n$ pairs is $L(\theta)$, the **multiclass
+# The second term is called the **log-sum-exp**. The mean of $\ell$ over the $n$ pairs is $L(\theta)$, the **multiclass
 # cross-entropy**.
 
 # %% [markdown] tags=["slide"]
@@ -112,6 +112,14 @@ np.testing.assert_allclose(loss, ml.nll(ml.Categorical(logits=scores), 0))
 np.testing.assert_allclose(loss, ml.cross_entropy([1, 0, 0], shares))
 print(f"loss {loss:.3f} nats, prediction {species[np.argmax(scores)]}")
 
+# %% [markdown] tags=["slide"]
+# ## Three probabilities are a point in a triangle
+#
+# Each corner is certainty about one class, and the centre is a third each. The nearer a corner, the likelier its class.
+#
+# The next explorer lets you set three logits, divide them by a **temperature** $T$ and add a **shift** $c$. The
+# softmax receives the three numbers $z_k / T + c$, and the gradient shown is the slope of the loss in each of them.
+
 # %% [markdown] tags=["predict"]
 # The logits are $(1, 2, -1)$ and the true class is 0. You add 3 to all of them. What happens to the loss?
 #
@@ -131,14 +139,6 @@ print(f"loss {loss:.3f} nats, prediction {species[np.argmax(scores)]}")
 #   A rival with almost no probability has almost none to give back, so lowering it hardly helps.
 # - [x] All of them, the likeliest rival more than the other.
 #   The true logit is pushed up, and each rival is pushed down in proportion to its probability.
-
-# %% [markdown] tags=["slide"]
-# ## Three probabilities are a point in a triangle
-#
-# Each corner is certainty about one class, and the centre is a third each. The nearer a corner, the likelier its class.
-#
-# The next explorer has two more controls. It divides the logits by a **temperature** $T$ and adds a **shift** $c$, so
-# the softmax receives $z_k / T + c$. Its gradient is the slope of the loss in each of those three.
 
 # %% tags=["explorer"]
 ml.explorers.softmax_triangle()
@@ -264,14 +264,14 @@ ml.check("multiclass_ce", my_multiclass_ce)
 # %% [markdown] tags=["slide"]
 # ## Every class gets a gradient
 #
-# Differentiate $\ell = \log \sum_j e^{z_j} - z_y$ with respect to one logit $z_k$. Only one term of the sum contains
+# Differentiate $\ell = -z_y + \log \sum_j e^{z_j}$ with respect to one logit $z_k$. Only one term of the sum contains
 # it, so by the chain rule the log-sum-exp gives back the softmax:
 #
 # $$\frac{\partial}{\partial z_k} \log \sum_j e^{z_j} = \frac{e^{z_k}}{\sum_j e^{z_j}} = \lambda_k$$
 
 # %% [markdown] tags=["step"]
 # The derivative of $z_y$ is 1 if $k = y$, and 0 otherwise, which is the one-hot $q_k$. Once more, the slope is **the
-# prediction minus the label**:
+# probability minus the label**:
 #
 # $$\frac{\partial \ell}{\partial z_k} = \lambda_k - q_k$$
 
@@ -355,9 +355,10 @@ ml.explorers.decision_regions()
 # %% [markdown]
 # **Try it.** This is the descent that you have just run, continued to 10,000 steps. The bills are shown in mm.
 #
-# 1. Drag $t$ from end to end. When does the new penguin change species? Late on, which changes more: the borders, or
-#    the width of the pale strips of doubt along them?
-# 2. At the end of the descent, move the new penguin to where the three regions meet. What are its probabilities?
+# 1. Drag $t$ from end to end. When does the new penguin change species? What happens to the pale strips of doubt
+#    along the borders?
+# 2. At the end of the descent, move the new penguin to where the three regions meet. What must the
+#    probabilities be at that very point?
 # 3. Give it a bill 30 mm long and 23 mm deep, unlike any in the data. How sure is the model?
 
 # %% [markdown]
@@ -409,7 +410,7 @@ ml.check("smoothed_ce", my_smoothed_ce)
 # %% [markdown] tags=["slide"]
 # ## Recap
 #
-# - A categorical with $\lambda = \mathrm{softmax}(z)$ has NLL $-\log \lambda_y = \log \sum_j e^{z_j} - z_y$.
+# - A categorical with $\lambda = \mathrm{softmax}(z)$ has NLL $-\log \lambda_y = -z_y + \log \sum_j e^{z_j}$.
 # - Only the gaps between logits matter, so subtract the largest before you exponentiate.
 # - The gradient in the logits is $\lambda$ minus the one-hot label. Every class gets one.
 # - Predict the class with the largest logit. Two classes give the sigmoid and BCE.
