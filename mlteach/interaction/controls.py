@@ -30,6 +30,10 @@ class Slider:
         digits = f".{decimals}f" if decimals < 6 and step < 1e4 else ".4g"
         return ipywidgets.FloatSlider(self.start, min=self.low, max=self.high, step=step, readout_format=digits)
 
+    def reaches(self, value: float) -> bool:
+        slack = 1e-9 * (self.high - self.low)
+        return self.low - slack <= value <= self.high + slack
+
 
 @dataclass(frozen=True)
 class Choice:
@@ -40,6 +44,14 @@ class Choice:
 
     def widget(self) -> Any:
         return ipywidgets.Dropdown(options=self.options)
+
+
+def shows(widget: Any, value: Any) -> bool:
+    """Whether the widget stands at `value`, as nearly as it can. The browser rounds a slider to a whole step."""
+    if isinstance(widget, ipywidgets.Dropdown):
+        return bool(widget.value == value)
+    gap = log10(widget.value / value) if isinstance(widget, ipywidgets.FloatLogSlider) else widget.value - value
+    return bool(abs(gap) <= 0.501 * widget.step)
 
 
 class Button(ipywidgets.Button):

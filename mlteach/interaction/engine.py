@@ -11,7 +11,7 @@ from typing import Any
 import ipywidgets
 
 from mlteach.interaction import notebook
-from mlteach.interaction.controls import Button, Choice, Slider
+from mlteach.interaction.controls import Button, Choice, Slider, shows
 from mlteach.interaction.readout import Numbers, numbers_html, problem_html
 from mlteach.pictures.picture import MARKS, SCENERY, Picture
 
@@ -26,7 +26,7 @@ def _wanted_by(function: Callable[..., Any], settings: Settings) -> Settings:
     """The settings that the function names: all of them, if it takes `**settings`."""
     parameters = signature(function).parameters
     if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values()):
-        return settings
+        return dict(settings)
     return {name: settings[name] for name in parameters}
 
 
@@ -55,14 +55,16 @@ class Explorer(ipywidgets.VBox):
         super().__init__()
         self._picture, self._draw, self._scenery, self._alt = picture, draw, scenery, alt
         self._scenery_settings: Settings | None = None
-        self._jumping = False
         self._problem = ""
         self._controls = {name: control.widget() for name, control in controls.items()}
         for name, widget in self._controls.items():
             widget.description = controls[name].label
             widget.style.description_width = f"{0.62 * max(len(each.label) for each in controls.values()):.1f}em"
-            widget.observe(self._on_move, "value")
-        start = self._settings()
+            widget.observe(partial(self._on_move, name), "value")
+        self._sliders = {name: control for name, control in controls.items() if isinstance(control, Slider)}
+        self._settings = {name: widget.value for name, widget in self._controls.items()}
+        self._set_exactly = set(controls)  # by a button, and so not to be rounded to a step by the browser
+        start = dict(self._settings)
         actions = {**(buttons or {}), "Reset": lambda: start}
         self._buttons = {label: Button(label, partial(self._jump, action)) for label, action in actions.items()}
 
@@ -84,53 +86,44 @@ class Explorer(ipywidgets.VBox):
         _classed(self, "explorer")
         notebook.when_cell_runs_again(self._dispose)
 
-    def _settings(self) -> Settings:
-        return {name: widget.value for name, widget in self._controls.items()}
-
     def _paint(self) -> None:
-        settings = self._settings()
-        wanted = _wanted_by(self._scenery, settings)
+        wanted = _wanted_by(self._scenery, self._settings)
         if wanted != self._scenery_settings:
             self._scenery_settings = None
             with self._picture.layer(SCENERY):
                 self._scenery(**wanted)
             self._scenery_png, self._scenery_settings = self._picture.overlay(SCENERY), wanted
         with self._picture.layer(MARKS):
-            numbers = self._draw(**_wanted_by(self._draw, settings))
+            numbers = self._draw(**_wanted_by(self._draw, self._settings))
         # Nothing is sent until all is drawn, so that the layers and the numbers arrive together.
         self._frame.value, self._middle.value = self._picture.overlay(MARKS), self._scenery_png
         self._problem, self._readout.value = "", numbers_html(numbers)
 
-    def _on_move(self, _change: object = None) -> None:
-        if not self._jumping:
-            with self._showing_problems():
-                self._paint()
+    def _on_move(self, name: str, change: Any) -> None:
+        if name in self._set_exactly and shows(change.owner, self._settings[name]):
+            return
+        self._set_exactly.discard(name)
+        self._settings[name] = change.new
+        with self._showing_problems():
+            self._paint()
 
     def _jump(self, action: Callable[..., Settings]) -> None:
         """Move several controls for the price of one frame."""
         with self._showing_problems():
-            target = action(**_wanted_by(action, self._settings()))
+            target = action(**_wanted_by(action, self._settings))
+            for name, slider in self._sliders.items():
+                # The widget would clamp the value, and so pass off its own end as the optimum.
+                if name in target and not slider.reaches(target[name]):
+                    raise Notice(
+                        f"That needs {slider.label} = {target[name]:.4g}, "
+                        f"but its slider runs from {slider.low:g} to {slider.high:g}."
+                    )
+            self._settings.update(target)
+            self._set_exactly.update(target)
             for name, value in target.items():
-                self._require_in_range(self._controls[name], value)
-            self._jumping = True
-            try:
-                for name, value in target.items():
-                    self._controls[name].value = value
-            finally:
-                self._jumping = False
-            self._on_move()
-
-    @staticmethod
-    def _require_in_range(widget: Any, value: Any) -> None:
-        """A slider would clamp the value, and so pass off its own end as the optimum."""
-        if isinstance(widget, ipywidgets.Dropdown):
-            return
-        low, high = (10**widget.min, 10**widget.max) if hasattr(widget, "base") else (widget.min, widget.max)
-        slack = 1e-9 * (high - low)
-        if not low - slack <= value <= high + slack:
-            raise Notice(
-                f"That needs {widget.description} = {value:.4g}, but its slider runs from {low:g} to {high:g}."
-            )
+                self._controls[name].value = value
+                self._settings[name] = self._controls[name].value
+            self._paint()
 
     @contextmanager
     def _showing_problems(self) -> Iterator[None]:

@@ -23,7 +23,7 @@ from mlteach.pictures.picture import Picture
 from mlteach.pictures.prediction import PredictionPanel, literal
 from mlteach.pictures.style import LOSS
 
-_GRID_POINTS = 40
+_GRID, _FINE_GRID = 40, 100
 
 
 def explore(model: Callable[..., Distribution], x: ArrayLike, y: ArrayLike, **ranges: Any) -> Explorer:
@@ -41,7 +41,9 @@ def explore(model: Callable[..., Distribution], x: ArrayLike, y: ArrayLike, **ra
     if not sliders:
         raise ValueError("explore needs a range for at least one parameter, as in slope=(0, 1).")
     fixed = {name: value for name, value in ranges.items() if name not in sliders}
-    grids = {name: np.linspace(slider.low, slider.high, _GRID_POINTS) for name, slider in list(sliders.items())[:2]}
+    # A surface that no slider changes can afford the detail that a narrow valley needs.
+    points = _FINE_GRID if len(sliders) == 2 and len(outputs) <= 1000 else _GRID
+    grids = {name: np.linspace(slider.low, slider.high, points) for name, slider in list(sliders.items())[:2]}
 
     def predict(x: Array, /, **params: Any) -> Distribution:
         return model(x, **fixed, **params)
@@ -126,7 +128,7 @@ def _slider(name: str, ends: Sequence[Any]) -> Slider:
 
 @np.errstate(all="ignore")
 def _draw_loss_curve(panel: Panel, axis: Axis, loss_at: Callable[[float], float]) -> None:
-    grid = np.linspace(*axis[1:], 4 * _GRID_POINTS)
+    grid = np.linspace(*axis[1:], _FINE_GRID)
     losses = np.full_like(grid, np.nan)
     for index, value in enumerate(grid):
         with suppress(InvalidParameter):

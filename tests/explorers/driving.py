@@ -29,7 +29,7 @@ def picture(explorer):
 
 
 def settings(explorer):
-    return dict(explorer._settings())
+    return dict(explorer._settings)
 
 
 def move(explorer, **values):

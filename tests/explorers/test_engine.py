@@ -71,6 +71,13 @@ def test_a_button_never_passes_off_the_end_of_a_slider_as_the_optimum():
     assert "a = 3" in explorer._problem
 
 
+def test_an_optimum_survives_the_browsers_rounding_but_not_a_real_move():
+    explorer = move(toy(), a=0.1234)
+    for reported, meant in [(0.12, 0.1234), (0.13, 0.13), (0.12, 0.12)]:
+        explorer._controls["a"].value = reported
+        assert shown(explorer)["<1/a>"] == pytest.approx(1 / meant, abs=1e-3)
+
+
 def test_scenery_is_redrawn_only_for_the_controls_that_it_names():
     seen = []
     explorer = toy(scenery=lambda b: seen.append(b))
