@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import shutil
 import subprocess
@@ -194,11 +195,10 @@ def _server(home: Path, token: str) -> Iterator[str]:
     ):
         try:
             deadline = time.monotonic() + PATIENCE_SECONDS
-            while "is running at" not in log.read_text(errors="replace"):
+            while not (address := re.search(r"(http://\S+/)lab\?token", log.read_text(errors="replace"))):
                 if server.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError(f"JupyterLab did not start:\n{log.read_text(errors='replace')}")
                 time.sleep(0.1)
-            (record,) = (home / "runtime").glob("jpserver-*.json")
-            yield json.loads(record.read_text())["url"]
+            yield address[1]
         finally:
             server.terminate()
