@@ -22,8 +22,9 @@ def plain_text(cell):
     return [output.get("text") or output.data.get("text/plain") for output in cell.get("outputs", [])]
 
 
-def test_plain_nbval_accepts_the_lesson(lesson_source):
-    run = nbval(notebook_path(lesson_source))
+def test_nbval_needs_no_options():
+    """`make test` puts every lesson through nbval, among its other options."""
+    run = nbval(NOTEBOOKS / "00_start_here.ipynb")
     assert run.returncode == 0, run.stdout
 
 

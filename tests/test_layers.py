@@ -1,0 +1,37 @@
+"""The package's three layers import downward only."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+import mlteach
+
+PACKAGE = Path(mlteach.__file__).parent
+PICTURES = ("mlteach.pictures", "matplotlib", "contourpy", "PIL")
+INTERACTION = ("mlteach.interaction", "mlteach.explorers", "mlteach.exercises", "ipywidgets", "IPython")
+
+
+def imports(file):
+    for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+@pytest.mark.parametrize(
+    ("files", "forbidden"),
+    [
+        ("maths/*.py", PICTURES + INTERACTION),
+        ("datasets.py", PICTURES + INTERACTION),
+        ("pictures/*.py", INTERACTION),
+        ("interaction/*.py", ("mlteach.explorers",)),
+        ("**/*.py", ("matplotlib.pyplot", "tools", "tests")),
+    ],
+)
+def test_nothing_imports_from_above(files, forbidden):
+    found = [(file.name, name) for file in PACKAGE.glob(files) for name in imports(file)]
+    assert found
+    assert [(file, name) for file, name in found if name.startswith(forbidden)] == []
