@@ -99,7 +99,7 @@ def learned_band() -> Explorer:
     return Explorer(
         picture,
         draw,
-        {"a": Slider("a  power of x", 0, 1.7, start=0.0), "line": Choice("the line is", list(weighted))},
+        {"a": Slider("a  exponent", 0, 1.7, start=0.0), "line": Choice("the line is", list(weighted))},
         scenery=scenery,
         buttons={"Go to the lowest NLL": lowest},
         alt="Food spending fans out as income grows. A band of constant width holds too many of the poorest held-out "
@@ -154,7 +154,7 @@ def collapsing_sigma() -> Explorer:
     return Explorer(
         picture,
         draw,
-        {"depth": Slider("d  depth of dip", 0, 6, start=0.6), "line": Choice("the line is", list(lines))},
+        {"depth": Slider("d  dip depth", 0, 6, start=0.6), "line": Choice("the line is", list(lines))},
         scenery=scenery,
         buttons={"Best dip for least squares": lambda: {"depth": best_depth, "line": "least squares"}},
         alt="A band round a line through twelve points narrows at one of them. As the dip deepens, the training loss "

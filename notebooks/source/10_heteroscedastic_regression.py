@@ -26,8 +26,8 @@ import mlteach as ml
 # %% [markdown] tags=["step"]
 # Noise whose size depends on $x$ is called **heteroscedastic**, from the Greek for "differently scattered".
 #
-# Our data are Engel's budgets of Belgian households, published in 1857: yearly income $x$ and food spending $y$, both in
-# thousands of francs.
+# Our data are Engel's budgets of Belgian households, published in 1857: yearly income $x$ and food spending $y$,
+# both in thousands of francs.
 
 # %% [markdown]
 # We train on every other household, and hold out the rest. First fit lesson 09's model, a line with one $\sigma$, and
@@ -92,8 +92,8 @@ for name, rows in zip(["poorest", "middle", "richest"], np.array_split(np.argsor
 # $$L(\theta) = \frac1n \sum_{i=1}^n \left[\log \sigma_i + \frac{r_i^2}{2\sigma_i^2}\right] + \tfrac12 \log 2\pi$$
 
 # %% [markdown] tags=["slide"]
-# These are lesson 09's two terms, now balanced at each $x$. The model can excuse a large miss by widening $\sigma_i$,
-# and it pays $\log \sigma_i$ for doing so.
+# Lesson 09's width and miss terms are now balanced at each $x$. The model can excuse a large miss by widening
+# $\sigma_i$, and it pays $\log \sigma_i$ for doing so.
 
 # %% [markdown] tags=["step"]
 # **4. Predict.** Report the mode $\mu_\theta(x)$, with an error bar that now differs from one $x$ to the next:
@@ -161,8 +161,8 @@ ml.explorers.learned_band()
 
 # %% [markdown]
 # **Try it.** You set the power $a$, and $w$, $b$ and $c$ are refitted to suit it. The band here is $\pm\sigma$, which
-# should hold 68%: a 95% band has too little room to show that it is too wide. The percentages are its held-out coverage
-# in each third of the incomes.
+# should hold 68%. (A 95% band that is too wide is hard to spot, since coverage stops at 100%.) The percentages are its
+# held-out coverage in each third of the incomes.
 #
 # 1. At $a = 0$, where does the band hold too many households, and where too few?
 # 2. Raise $a$, and watch the richest household, alone on the right. What happens to its disc, and to the line?
@@ -194,7 +194,7 @@ print(f"the poorest household counts {(sigmas.max() / sigmas.min()) ** 2:.0f} ti
 
 # %% [markdown]
 # Of each extra franc, least squares says that 0.45 goes on food, and the new model says 0.60. Least squares let one
-# frugal rich household drag the line down. The price of ignoring it is that the new line says little about incomes so
+# frugal rich household drag the line down. The price of discounting it is that the new line says little about incomes so
 # high, as its wide band there admits.
 #
 # ### Exercise: several scales
@@ -228,7 +228,7 @@ ml.check("inverse_variance_mean", my_inverse_variance_mean)
 #   1 - \frac{r_i^2}{\sigma_i^2}$$
 
 # %% [markdown] tags=["step"]
-# Descent steps against this. So **a point outside $\pm\sigma_i$ pushes the band out, and a point inside pulls it in.**
+# Gradient descent steps against this. So **a point outside $\pm\sigma_i$ pushes the band out, and a point inside pulls it in.**
 # They balance where $r_i^2 / \sigma_i^2$ averages 1.
 
 # %% [markdown]
