@@ -188,14 +188,14 @@ ml.explorers.learned_band()
 # %%
 np.testing.assert_allclose(np.polyfit(x, y, deg=1, w=1 / sigmas), [w, b], rtol=1e-4)
 
-print(f"one σ:     w = {constant_fit['w']:.2f}, b = {constant_fit['b']:.2f}")
-print(f"learned σ: w = {w:.2f}, b = {b:.2f}")
+print(f"one σ:     w = {constant_fit['w']:.3f}, b = {constant_fit['b']:.2f}")
+print(f"learned σ: w = {w:.3f}, b = {b:.2f}")
 print(f"the poorest household counts {(sigmas.max() / sigmas.min()) ** 2:.0f} times as much as the richest")
 
 # %% [markdown]
-# Of each extra franc, least squares says that 0.45 goes on food, and the new model says 0.60. Least squares let one
-# frugal rich household drag the line down. The price of discounting it is that the new line says little about incomes so
-# high, as its wide band there admits.
+# Of each extra franc, least squares says that 0.445 goes on food, and the new model says 0.601. Least squares let one
+# frugal rich household drag the line down. The price of discounting it is that the new line says little about
+# incomes so high, as its wide band there admits.
 #
 # ### Exercise: several scales
 #
@@ -228,8 +228,8 @@ ml.check("inverse_variance_mean", my_inverse_variance_mean)
 #   1 - \frac{r_i^2}{\sigma_i^2}$$
 
 # %% [markdown] tags=["step"]
-# Gradient descent steps against this. So **a point outside $\pm\sigma_i$ pushes the band out, and a point inside pulls it in.**
-# They balance where $r_i^2 / \sigma_i^2$ averages 1.
+# Gradient descent steps against this. So **a point outside $\pm\sigma_i$ pushes the band out, and a point inside pulls
+# it in.** They balance where $r_i^2 / \sigma_i^2$ averages 1.
 
 # %% [markdown]
 # ### Exercise: the best c
