@@ -126,8 +126,8 @@ def moving_inputs() -> Explorer:
         {
             "w": Slider("w  slope", *w_axis[1:], start=0.0),
             "b": Slider("b  intercept", *b_axis[1:], start=0.5),
-            "centre": Slider("centre of p(x)", -1.5, 1.5, start=-1.0),
-            "spread": Slider("spread of p(x)", 0.3, 1.0, start=0.6),
+            "centre": Slider("p(x)  centre", -1.5, 1.5, start=-1.0),
+            "spread": Slider("p(x)  spread", 0.3, 1.0, start=0.6),
         },
         scenery=scenery,
         buttons={"Go to the best line": best_line},

@@ -72,8 +72,8 @@ def kl_chain_rule() -> Explorer:
         draw,
         {
             **truth.LINE_SLIDERS,
-            "centre": Slider("centre of q(x)", -1.5, 1.5, start=1.2),
-            "spread": Slider("spread of q(x)", 0.6, 1.5, start=1.0),
+            "centre": Slider("q(x)  centre", -1.5, 1.5, start=1.2),
+            "spread": Slider("q(x)  spread", 0.6, 1.5, start=1.0),
         },
         scenery=scenery,
         buttons={

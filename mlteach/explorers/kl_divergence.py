@@ -82,14 +82,15 @@ def kl_directions() -> Explorer:
         log_q = Normal(np.expand_dims(mu, -1), sigma).log_prob(nodes)
         return np.asarray(np.sum(np.exp(log_q) * (log_q - log_p), axis=-1) * dy)
 
+    def reverse_at(point: Array) -> float:
+        return float(reverse(point[0], point[1]))
+
     mu_axis, sigma_axis = ("model's mean $\\mu$", -3.0, 3.0), ("model's width $\\sigma$", 0.5, 3.0)
     mus, sigmas, y = np.linspace(*mu_axis[1:], 70), np.linspace(*sigma_axis[1:], 60), np.linspace(-6, 6, 241)
     heights = {FORWARD: forward(mus[:, None], sigmas), REVERSE: np.column_stack([reverse(mus, s) for s in sigmas])}
     # The reverse KL has several hollows, so the search starts in the deepest.
     row, column = np.unravel_index(heights[REVERSE].argmin(), heights[REVERSE].shape)
-    deepest = minimize(
-        lambda at: float(reverse(at[0], at[1])), [mus[row], sigmas[column]], bounds=[mu_axis[1:], sigma_axis[1:]]
-    ).x
+    deepest = minimize(reverse_at, np.array([mus[row], sigmas[column]]), bounds=[mu_axis[1:], sigma_axis[1:]]).x
     best = {FORWARD: {"mu": mean, "sigma": spread}, REVERSE: {"mu": deepest[0], "sigma": deepest[1]}}
     levels = {FORWARD: [0.6, 0.7, 0.85, 1, 1.5, 3, 8], REVERSE: [0.7, 1, 1.2, 1.4, 1.8, 2.5, 3.5]}
 
@@ -113,8 +114,8 @@ def kl_directions() -> Explorer:
         draw,
         {"mu": Slider("μ  mean", *mu_axis[1:], start=1.0), "sigma": Slider("σ  width", *sigma_axis[1:], start=1.0)},
         buttons={
-            f"Go to the lowest {FORWARD}": lambda: best[FORWARD],
-            f"Go to the lowest {REVERSE}": lambda: best[REVERSE],
+            f"Minimise {FORWARD}": lambda: best[FORWARD],
+            f"Minimise {REVERSE}": lambda: best[REVERSE],
         },
         alt="A normal model against a truth with two humps. The KL from truth to model is lowest for a wide normal "
         "that covers both. The KL in the other direction is lowest for a narrow normal on the taller hump.",

@@ -54,7 +54,7 @@ for name, q in forecasts.items():
     sun, cloud, rain = -np.log(q)
     print(f"{name}'s surprise: sun {sun:.2f}, cloud {cloud:.2f}, rain {rain:.2f}")
 
-# %% [markdown]
+# %% [markdown] tags=["step"]
 # In this course $\log$ is the natural logarithm, `np.log`, and the unit of surprise is then the **nat**. With $\log_2$
 # it is the **bit**, the surprise of one fair coin toss. Only the scale differs: divide nats by $\log 2$ to get bits.
 
@@ -83,7 +83,7 @@ for name, q in forecasts.items():
 # $$H(p) = \mathbb{E}_{y \sim p}\big[-\log p(y)\big] = -\sum_y p(y) \log p(y)$$
 
 # %%
-entropy = p @ -np.log(p)
+entropy = p @ -np.log(p)  # @ multiplies entry by entry, then adds up
 np.testing.assert_allclose(entropy, ml.entropy(p))
 print(f"entropy of the weather: {entropy:.3f} nats, or {entropy / np.log(2):.3f} bits")
 
@@ -139,8 +139,8 @@ for name, q in forecasts.items():
 
 # %% [markdown] tags=["step"]
 # Had B said that rain is *impossible*, one rainy day would bring a surprise of $-\log 0 = \infty$. **The KL is infinite
-# if the model rules out something that happens.** Allowing for something that never happens costs only the probability
-# wasted on it.
+# if the model rules out something that happens.** Allowing for something that never happens is a milder fault: it
+# only takes probability from the rest.
 
 # %%
 print(f"the model rules out a real outcome: {ml.kl([0.5, 0.5], [1, 0]):.3f}")
@@ -171,7 +171,7 @@ ml.check("kl", my_kl)
 # model make the whole sum negative?
 #
 # - [ ] Yes, by betting heavily on the commonest outcome.
-#   B tried that. It gained 0.093 on the sunny days and lost 0.461 on the rainy ones.
+#   Forecaster B tried that, gaining 0.093 on the sunny days and losing 0.461 on the rainy ones.
 # - [ ] Yes, by giving every outcome more than its true probability.
 #   Every term would be negative, but the probabilities would add up to more than 1.
 # - [x] No. The positive terms always make up for the negative.
@@ -189,7 +189,7 @@ ml.check("kl", my_kl)
 # Let $u$ be random, choose $m = \mathbb{E}[u]$, and average both sides. The fraction averages to zero, which leaves
 # **Jensen's inequality**:
 #
-# $$\mathbb{E}[\log u] \le \log \mathbb{E}[u]$$
+# $$\mathbb{E}[\log u] \le \log \mathbb{E}[u], \qquad \text{with equality only if } u \text{ is constant}$$
 
 # %% [markdown] tags=["slide"]
 # Turning the ratio over flips the sign of its log. Then use Jensen's inequality with $u = q(y) / p(y)$:
@@ -232,19 +232,24 @@ ml.check("kl", my_kl)
 # $$-\log q(y) = \tfrac12 \log(2\pi\sigma_q^2) + \frac{(y - \mu_q)^2}{2\sigma_q^2}$$
 
 # %% [markdown] tags=["step"]
-# To average the square, write $y - \mu_q$ as $(y - \mu_p) + (\mu_p - \mu_q)$ and expand. Under the truth, $y - \mu_p$
-# averages to 0, so the cross term goes, and its square averages to the **variance** $\sigma_p^2$:
+# We must average that over the truth. Write $y - \mu_q$ as $(y - \mu_p) + (\mu_p - \mu_q)$, and expand the square:
+#
+# $$(y - \mu_q)^2 = (y - \mu_p)^2 + 2(y - \mu_p)(\mu_p - \mu_q) + (\mu_p - \mu_q)^2$$
+
+# %% [markdown] tags=["slide"]
+# The first term averages to the truth's **variance**, $\sigma_p^2$. The second averages to zero, because $y$ averages
+# to $\mu_p$. The third is a constant:
 #
 # $$\mathbb{E}_{y \sim p}\big[(y - \mu_q)^2\big] = \sigma_p^2 + (\mu_p - \mu_q)^2$$
 
-# %% [markdown] tags=["slide"]
-# Putting that in gives the cross-entropy. Setting $q = p$ in it gives the entropy:
+# %% [markdown] tags=["step"]
+# Putting that into the surprise gives the cross-entropy. Setting $q = p$ in it gives the entropy:
 #
 # $$H(p, q) = \tfrac12 \log(2\pi\sigma_q^2) + \frac{\sigma_p^2 + (\mu_p - \mu_q)^2}{2\sigma_q^2} \qquad
 #   H(p) = \tfrac12 \log(2\pi\sigma_p^2) + \tfrac12$$
 
-# %% [markdown] tags=["step"]
-# Subtract. The $2\pi$ cancels, and $\tfrac12 \log \sigma^2 = \log \sigma$:
+# %% [markdown] tags=["slide"]
+# Subtract the entropy from the cross-entropy. The $2\pi$ cancels, and $\tfrac12 \log \sigma^2 = \log \sigma$:
 #
 # $$\mathrm{KL}(p \,\Vert\, q) = \log \frac{\sigma_q}{\sigma_p} +
 #   \frac{\sigma_p^2 + (\mu_p - \mu_q)^2}{2\sigma_q^2} - \frac12$$
@@ -300,17 +305,8 @@ ml.explorers.kl_between_normals()
 # This case is symmetric, which misleads. In general $\mathrm{KL}(p \,\Vert\, q) \ne \mathrm{KL}(q \,\Vert\, p)$.
 
 # %% [markdown] tags=["step"]
-# The direction matters most when no model is right. Say that a bus is either about 2 minutes early or about 2 minutes
-# late, and hardly ever on time. The truth has two humps, and our model is still one normal.
-
-# %% [markdown]
-# Such a truth is a **mixture**: pick a hump, with probabilities 0.6 and 0.4, then draw from that hump's normal. We try
-# a model that covers both humps, and one that sits on the taller.
-
-# %%
-bus = ml.Mixture([0.6, 0.4], [ml.Normal(-2, 0.6), ml.Normal(2, 0.6)])
-for name, model in {"covers both": ml.Normal(0, 2), "sits on one": ml.Normal(-2, 0.6)}.items():
-    print(f"{name}: KL(p ‖ q) {ml.kl(bus, model):.2f}, KL(q ‖ p) {ml.kl(model, bus):.2f}")
+# The direction matters most when no model is right. Say that a bus is about 2 minutes early on six days in ten, and
+# about 2 minutes late on the rest. The truth has two humps, and our model is still one normal.
 
 # %% [markdown] tags=["predict"]
 # You choose the one normal $q$ with the lowest $\mathrm{KL}(p \,\Vert\, q)$ from the two-humped truth $p$. Where is its
@@ -330,9 +326,18 @@ ml.explorers.kl_directions()
 # %% [markdown]
 # **Try it.**
 #
-# 1. Press each of the two **Go to** buttons. How does each winner score in the other direction?
+# 1. Press each of the two **Minimise** buttons. How does each winner score in the other direction?
 # 2. Set $\mu = 2$ and $\sigma = 0.6$. On the right-hand surface you are in a hollow, but not the deepest. Drag $\mu$
 #    towards the star: what must $\mathrm{KL}(q \,\Vert\, p)$ do on the way? Has the other surface any such trap?
+
+# %% [markdown]
+# This truth is a **mixture**: pick a hump, with probabilities 0.6 and 0.4, then draw from that hump's normal. Here it
+# is in code, against a model that covers both humps and one that sits on the taller.
+
+# %%
+bus = ml.Mixture([0.6, 0.4], [ml.Normal(-2, 0.6), ml.Normal(2, 0.6)])
+for name, model in {"covers both": ml.Normal(0, 2), "sits on one": ml.Normal(-2, 0.6)}.items():
+    print(f"{name}: KL(p ‖ q) {ml.kl(bus, model):.2f}, KL(q ‖ p) {ml.kl(model, bus):.2f}")
 
 # %% [markdown] tags=["slide"]
 # ## Which direction?

@@ -46,7 +46,7 @@ for name, forecast in forecasts.items():
 #
 # | symbol | meaning | in the example |
 # |---|---|---|
-# | $p(x)$ | how often the input $x$ occurs | the morning sky |
+# | $p(x)$ | how often the input $x$ occurs | clear or grey, 0.8 to 0.2 |
 # | $p(y \mid x)$ | the truth about $y$, *given* $x$ | the true chance of rain |
 # | $p_\theta(y \mid x)$ | the model of $y$, given $x$ | the forecast |
 # | $\theta$ | the parameters, which we may adjust | a forecaster's two numbers |
@@ -65,6 +65,8 @@ for name, forecast in forecasts.items():
 #
 # $$\mathbb{E}_{x \sim p(x)}\big[\mathrm{KL}(x)\big] = \sum_x p(x)\, \mathrm{KL}(x)
 #   \quad \text{or} \quad \int p(x)\, \mathrm{KL}(x)\, dx$$
+#
+# From here on, $\mathbb{E}_x$ is short for $\mathbb{E}_{x \sim p(x)}$.
 
 # %% [markdown]
 # No $\mathrm{KL}(x)$ is negative, so a good fit at one input cannot cancel a bad fit at another. The average is zero
@@ -183,15 +185,15 @@ ml.explorers.kl_at_each_input()
 # ## When no line is right
 #
 # A house uses much electricity on cold days, little on mild ones, and much again on hot ones. Let $x$ be the
-# temperature, with 0 for mild, and make the truth a U:
+# temperature, with 0 for mild, and $y$ the use above that of a typical mild day. The truth is a U:
 #
 # $$p(y \mid x) = \mathcal{N}(y;\, \tfrac12 x^2,\, 0.6^2)$$
 #
 # The model is still a straight line. It has to be wrong somewhere.
 
 # %% [markdown] tags=["predict"]
-# You find the best line for a cold town, and again for a hot town. The houses are identical, so $p(y \mid x)$ is the
-# same. Only $p(x)$ differs. How do the two lines compare?
+# You find the best line for a cold town, and again for a hot town. The houses are identical, and only $p(x)$
+# differs. How do the two lines compare?
 #
 # - [ ] They are the same, because the truth about y is the same.
 #   That holds when some line is exactly right. Here every line errs, and $p(x)$ sets the price of each error.
@@ -265,7 +267,8 @@ print(f"average surprise {average_surprise:.3f}, H(Y|X) {conditional_entropy:.3f
 # ## One expectation, three ways
 #
 # The **joint** distribution $p(x, y)$ says how often each pair occurs. Summing or integrating out one variable leaves
-# the other's **marginal**, $p(x)$ or $p(y)$. By the product rule, the joint factorises in either order:
+# the other's **marginal**, $p(x)$ or $p(y)$. A pair needs one of its values and then the other given it, in either
+# order. This is the **product rule**:
 #
 # $$p(x)\, p(y \mid x) = p(y)\, p(x \mid y) = p(x, y)$$
 
@@ -349,9 +352,9 @@ for way, (inputs, outputs) in samples.items():
 # of the exact value. **It does not matter in which order the pairs were made.**
 
 # %% [markdown]
-# That matters in practice: a disease comes before its symptoms, and we can still learn to predict the disease from the
+# This is useful: a disease comes before its symptoms, and we can still learn to predict the disease from the
 # symptoms. But the pairs must occur in their true proportions. Collecting equal numbers of the sick and the healthy
-# changes $p(y)$, and so the expectation.
+# changes $p(y)$, and with it the expectation.
 #
 # ### Exercise: the KL from samples
 #

@@ -46,7 +46,7 @@ print(f"one KL over the four days:   {ml.kl(true_days, forecast_days):.3f} nats"
 # The one KL over the four kinds of day is also 0.093 nats. Why?
 #
 # - [ ] It is luck: forecaster A happens to be exactly right on grey days.
-#   Change both rows of `forecast` above and run the cell again. The two numbers still agree.
+#   The two numbers agree for any forecast. Change `forecast` in the notebook, and see.
 # - [x] Both rows of the table were built from the same sky probabilities.
 #   A factor that the truth and the model share cancels in their ratio, as we now show.
 # - [ ] A KL over pairs always equals the average of the KLs for each input.
@@ -104,7 +104,7 @@ def model(x, w=0.1, b=-0.4):
 
 # %% [markdown]
 # A check that used the cancellation would prove nothing. So we cover the plane with small squares, work out both joint
-# densities on each, and add up the double integral as it stands. The product of two densities is the sum of their logs.
+# densities on each, and add up the double integral as it stands. To multiply two densities, we add their logs.
 
 # %%
 grid, step = np.linspace(-8, 8, 161, retstep=True)
@@ -182,8 +182,8 @@ np.testing.assert_allclose([joint, marginal + conditional], ml.joint_kl(truth, m
 print(f"joint KL {joint:.3f} = marginal KL {marginal:.3f} + conditional KL {conditional:.3f}")
 
 # %% [markdown] tags=["predict"]
-# The model wrongly believes that the inputs lie far to the right. You minimise the joint KL over its line. What does
-# that belief do to the best line?
+# Take lesson 02's straight truth, with inputs around 0. The model wrongly believes that they lie far to the right. You
+# minimise the joint KL over its line. What does that belief do to the best line?
 #
 # - [ ] It pulls the line towards a better fit on the right.
 #   The errors are weighted by the true $p(x)$. The model's $q(x)$ appears only in a term with no $\theta$.
@@ -295,8 +295,8 @@ ml.check("three_day_kl", my_three_day_kl)
 #
 # Split the conditional KL as in lesson 02. The model is in the *denominator* of the ratio, so its log has a minus sign:
 #
-# $$\text{joint KL} = \underbrace{\mathrm{KL}\big(p(x) \,\Vert\, q(x)\big) - H(Y \mid X)}_{\text{has no } \theta} -
-#   \mathbb{E}_{x, y}\big[\log p_\theta(y \mid x)\big]$$
+# $$\text{joint KL} = \underbrace{\mathrm{KL}\big(p(x) \,\Vert\, q(x)\big) - H(Y \mid X)}_{\text{has no } \theta}
+#   \; - \; \mathbb{E}_{x, y}\big[\log p_\theta(y \mid x)\big]$$
 
 # %% [markdown] tags=["step"]
 # When you cross out the constant, it is easy to cross out that sign too:
@@ -320,7 +320,7 @@ for limit in (1, 5, 20):
     print(f"b within ±{limit:<2}: with the minus sign b = {right:.1f}, without it b = {wrong:.1f}")
 
 # %% [markdown] tags=["step"]
-# With the sign we find the true intercept, 0.5. Without it we find the *worst* line on offer, however far away.
+# With the sign we find the true line. Without it we find the *worst* line on offer, however far away.
 
 # %% [markdown]
 # If a fit ever runs off like this while its loss falls without limit, check the sign first.

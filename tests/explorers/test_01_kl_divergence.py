@@ -47,7 +47,7 @@ def test_kl_directions():
 
 @pytest.mark.parametrize(("direction", "peak"), [(FORWARD, -0.4), (REVERSE, -2)])
 def test_each_direction_has_its_own_optimum(direction, peak):
-    mu, sigma = press(ml.explorers.kl_directions(), f"Go to the lowest {direction}").values()
+    mu, sigma = press(ml.explorers.kl_directions(), f"Minimise {direction}").values()
     rivals = [(mu + 0.002, sigma), (mu - 0.002, sigma), (mu, sigma + 0.002), (mu, sigma - 0.002), (2, 0.6), (-0.3, 1.8)]
     assert both_ways(LOG_HUMPS, mu, sigma)[direction] < min(both_ways(LOG_HUMPS, *at)[direction] for at in rivals)
     assert mu == pytest.approx(peak, abs=0.01)
