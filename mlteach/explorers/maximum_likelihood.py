@@ -62,7 +62,7 @@ def likelihood_stems() -> Explorer:
 
 def settling_surface() -> Explorer:
     """The mean NLL of a growing sample, settling onto the conditional KL plus a constant (lesson 04)."""
-    samples, ends = 20, np.array([-4.5, 4.5])
+    ends = np.array([-4.5, 4.5])
     entropy = float(truth.normal_nll(TRUE_SIGMA**2, TRUE_SIGMA))
     levels = np.array([1.2, 2, 3, 4.5, 6.5, 9])
     # Over this truth the KL depends only on the distance from the true (w, b), so its contours are circles.
@@ -106,14 +106,10 @@ def settling_surface() -> Explorer:
         {
             **truth.LINE_SLIDERS,
             "n": Slider("n  pairs", 10, 500, start=10, step=5),
-            "seed": Slider("#  sample", 1, samples, start=2, step=1),
+            "seed": Slider("#  which sample", 1, 20, start=2, step=1),
         },
         scenery=scenery,
-        buttons={
-            "Resample": lambda seed: {"seed": seed % samples + 1},
-            "Go to the lowest NLL": lowest,
-            "Go to the truth": lambda: {"w": TRUE_W, "b": TRUE_B},
-        },
+        buttons={"Go to the lowest NLL": lowest, "Go to the truth": lambda: {"w": TRUE_W, "b": TRUE_B}},
         alt="Ten pairs drawn from a straight truth. Their mean NLL over slope and intercept is a skewed bowl that "
         "only roughly follows the contours of the bowl beside it, the conditional KL plus the conditional entropy.",
     )

@@ -48,9 +48,13 @@ for lam in (0.1, 0.5, 2 / 3, 0.9, 1):
 # **Maximum likelihood** picks the value that makes the data most probable.
 
 # %% [markdown] tags=["step"]
-# At the peak the derivative is zero. Its other zero, $\lambda = 0$, has likelihood 0. A hat marks our estimate:
+# To find the peak, set the derivative of $\lambda^2 - \lambda^3$ to zero:
 #
-# $$2\lambda - 3\lambda^2 = \lambda\,(2 - 3\lambda) = 0 \qquad \text{gives} \qquad \hat\lambda = \tfrac23$$
+# $$2\lambda - 3\lambda^2 = \lambda\,(2 - 3\lambda) = 0$$
+#
+# $\lambda = 0$ has likelihood 0, so the peak is the other solution. A hat marks it as our estimate:
+#
+# $$\hat\lambda = \tfrac23$$
 
 # %% [markdown] tags=["predict"]
 # After heads, tails, heads, the likelihood of $\lambda = 0.5$ is 0.125. What has probability 0.125?
@@ -194,8 +198,8 @@ print(f"log 1000 = {np.log(1000):.2f}")
 # This is **underflow**. Every model then ties at 0, and there is no peak to find.
 
 # %% [markdown]
-# How soon? Draw standard normal points, and multiply their densities under the true model until the product is 0. Do it
-# for 1000 samples, in NumPy's usual `float64` and in `float32`, which is common in deep learning.
+# How soon? Draw points from the standard normal, $\mathcal{N}(0, 1)$, and multiply their densities until the product is
+# 0. Do it for 1000 samples, in NumPy's usual `float64` and in `float32`, which is common in deep learning.
 
 # %%
 standard = ml.Normal(0, 1)
@@ -220,8 +224,8 @@ for kind in ("float64", "float32"):
 print(f"700 points: likelihood {np.prod(factors[0])}, log-likelihood {np.sum(np.log(factors[0])):.1f}")
 
 # %% [markdown] tags=["step"]
-# Standard normal densities reach 0 after about **526** points in `float64`, and about **74** in `float32`. The sum of
-# their logs stays an ordinary number. So take the logs first, and never form the product.
+# For standard normal data the product reaches 0 after about **526** points in `float64`, and about **74** in `float32`.
+# The sum of the logs stays an ordinary number. So take the logs first, and never form the product.
 
 # %% [markdown]
 # ### Exercise: a loss that survives
@@ -256,10 +260,10 @@ ml.check("nll_from_densities", my_nll_from_densities)
 # $$L(\theta) \approx \mathbb{E}_{x}\, \mathrm{KL}\big(p(y \mid x) \,\Vert\, p_\theta(y \mid x)\big) + H(Y \mid X)$$
 
 # %% [markdown] tags=["slide"]
-# **The mean NLL estimates the KL plus a constant, with no formula for the truth.** It is only an estimate: another
-# sample gives another $L(\theta)$.
+# **The mean NLL estimates the KL plus a constant, from data alone.** It is only an estimate: another sample gives
+# another $L(\theta)$.
 #
-# To watch it settle, draw pairs from the straight truth of lesson 02, and model them with a line, $\theta = (w, b)$:
+# To watch it settle, draw pairs from the straight truth of lesson 02, and model them with a line:
 #
 # $$x \sim \mathcal{N}(0, 1) \qquad y \mid x \sim \mathcal{N}(0.8x + 0.5,\, 0.6^2)$$
 #
@@ -309,7 +313,7 @@ ml.explorers.settling_surface()
 # %% [markdown]
 # **Try it.** The dashed rings are contours of the right-hand surface, copied onto the middle one for comparison.
 #
-# 1. Press **Resample** several times. Which surface moves, and which never does?
+# 1. Step through *which sample* to draw new data. Which surface moves, and which never does?
 # 2. Press **Reset**, **Go to the truth**, and then **Go to the lowest NLL**. The mean NLL falls. What does the KL do?
 # 3. Raise $n$ to 500, go to the lowest NLL again, and read the KL. Then move $w$ and $b$ a little. Both the mean NLL
 #    and the KL change, but their difference stays near one number. Which?
@@ -319,7 +323,7 @@ ml.explorers.settling_surface()
 #
 # **1. Choose a distribution over $y$.** It must suit the values that $y$ can take.
 #
-# **2. Let the model compute its parameters from $x$.** Its output $f_\theta(x)$ sets them, giving $p_\theta(y \mid x)$.
+# **2. Let the model compute its parameters from $x$.** Its raw output, $f_\theta(x)$, sets them.
 #
 # **3. Minimise the NLL.** Find the $\hat\theta$ with the lowest $L(\theta)$ on the data.
 #
@@ -408,8 +412,8 @@ ml.check("delivery_nll", my_delivery_nll)
 #
 # - The likelihood is the probability or density of the data, as a function of $\theta$. It is not a probability of
 #   $\theta$. With densities it can exceed 1, and the NLL is then negative.
-# - I.i.d. pairs give a product. Drop $p(x_i)$, take the log, change the sign and divide by $n$: the mean NLL has the
-#   same best $\theta$, and does not underflow.
+# - Independent pairs give a product. Drop $p(x_i)$, take the log, change the sign and divide by $n$: the mean NLL has
+#   the same best $\theta$, and does not underflow.
 # - The mean NLL estimates the conditional KL plus $H(Y \mid X)$.
 # - The recipe: choose a distribution, compute its parameters from $x$, minimise the NLL, predict.
 #

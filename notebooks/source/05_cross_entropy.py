@@ -304,13 +304,19 @@ ml.explorers.narrow_bumps()
 # 3. With $h$ at its smallest, press **Go to the best μ**. How far does the KL fall, and how far the mean NLL?
 
 # %% [markdown] tags=["slide"]
-# Once the bumps no longer overlap, each is a normal density divided by $n$. That adds $\log n$ to every surprise, and
-# so to the entropy of a normal of width $h$, which is $\tfrac12 \log(2\pi e h^2)$:
+# Once the bumps no longer overlap, only one counts near $y_i$, and it is a normal density divided by $n$:
+#
+# $$-\log \hat{p}_{n,h}(y) \approx \log n + \tfrac12 \log(2\pi h^2) + \frac{(y - y_i)^2}{2h^2}$$
+
+# %% [markdown] tags=["step"]
+# The entropy is the average of that surprise. Over a bump, $(y - y_i)^2$ averages $h^2$, so the last term gives
+# $\tfrac12$, which is $\tfrac12 \log e$:
 #
 # $$H(\hat{p}_{n,h}) \approx \log n + \tfrac12 \log(2\pi e) + \log h$$
 
-# %% [markdown] tags=["step"]
-# Subtract that from the cross-entropy, which settles on $L(\theta)$. As $h \to 0$, $-\log h$ grows without bound:
+# %% [markdown] tags=["slide"]
+# Subtract that entropy from the cross-entropy, which settles on $L(\theta)$. As $h \to 0$, the term $-\log h$
+# grows without bound:
 #
 # $$\mathrm{KL}(\hat{p}_{n,h} \,\Vert\, p_\theta) \approx L(\theta) - \log n - \tfrac12 \log(2\pi e) - \log h
 #   \;\to\; \infty$$

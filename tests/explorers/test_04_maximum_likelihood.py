@@ -67,11 +67,9 @@ def test_a_large_sample_settles_on_the_kl_plus_the_entropy():
         assert shown(move(explorer, w=w, b=b))["mean NLL − KL"] == pytest.approx(ENTROPY, abs=0.05)
 
 
-def test_resampling_visits_every_sample_and_none_leaves_the_axes():
+def test_no_sample_or_its_lowest_point_leaves_the_axes():
     explorer = ml.explorers.settling_surface()
-    seeds = {press(explorer, "Resample")["seed"] for _ in range(20)}
-    assert seeds == set(range(1, 21))
-    for seed in seeds:
+    for seed in range(1, 21):
         x, y = sample(500, seed)
         assert all(explorer._picture.panels[0].viewLim.contains(*pair) for pair in zip(x, y, strict=True))
         for n in range(10, 501, 5):
