@@ -1,0 +1,113 @@
+"""Exercises on losses from other families of distribution."""
+
+import numpy as np
+from scipy.special import log_expit
+
+from mlteach.interaction import mistakes
+from mlteach.interaction.exercise import Array, Exercise
+from mlteach.maths.distributions import Normal
+
+
+def laplace_scale(y: Array, mu: Array) -> float:
+    return float(np.mean(np.abs(y - mu)))
+
+
+def geometric_nll(y: Array, logits: Array) -> float:
+    return float(-np.mean(y * log_expit(-logits) + log_expit(logits)))
+
+
+def log_normal_log_prob(y: Array, mu: float, sigma: float) -> Array:
+    return Normal(mu, sigma).log_prob(np.log(y)) - np.log(y)
+
+
+EXERCISES = [
+    Exercise(
+        "laplace_scale",
+        laplace_scale,
+        cases=[
+            ([1.0, 2.0, 9.0], [2.0, 2.0, 4.0]),
+            ([0.5, -1.5], [2.0, 1.0]),
+            ([3.0, -1.0, 0.0, 4.5, 2.0], [2.5, 1.0, 0.25, 4.0, -1.0]),
+        ],
+        mistakes=[
+            mistakes.SUM_FOR_MEAN,
+            mistakes.N_MINUS_ONE_FOR_N,
+            (
+                "This is the best σ of a normal distribution. The Laplace NLL has no square in it.",
+                lambda y, mu: np.sqrt(np.mean((y - mu) ** 2)),
+            ),
+            (
+                "This is the median of the misses. The median is the best centre; the scale has its own derivative.",
+                lambda y, mu: np.median(np.abs(y - mu)),
+            ),
+            (
+                "You average before you take the absolute value, so misses above and below cancel.",
+                lambda y, mu: np.abs(np.mean(y - mu)),
+            ),
+            ("The absolute value is missing, so misses above and below cancel.", lambda y, mu: np.mean(y - mu)),
+            (
+                "This is twice the best scale. The derivative of log 2s is 1/s, since log 2s = log 2 + log s.",
+                lambda y, mu: 2 * laplace_scale(y, mu),
+            ),
+        ],
+    ),
+    Exercise(
+        "geometric_nll",
+        geometric_nll,
+        cases=[([0, 2], [1.0, -0.5]), ([3, 0, 1], [-1.0, 2.0, 0.5]), ([5, 1, 0, 2, 9], [-2.0, 0.0, 0.3, 1.5, -1.0])],
+        mistakes=[
+            mistakes.LOST_MINUS,
+            mistakes.SUM_FOR_MEAN,
+            mistakes.BITS_FOR_NATS,
+            (
+                "Success and failure are swapped. Each of the y failures has probability 1 − λ.",
+                lambda y, logits: geometric_nll(y, -logits),
+            ),
+            (
+                "You count y − 1 failures. Here y counts the failures alone, and the success comes after them.",
+                lambda y, logits: geometric_nll(y - 1, logits),
+            ),
+            (
+                "The failures are right, but the final success is missing. It has a probability too.",
+                lambda y, logits: -np.mean(y * log_expit(-logits)),
+            ),
+            (
+                "This is binary cross-entropy, which is for a y of 0 or 1. Write the probability of y failures and "
+                "then one success.",
+                lambda y, logits: -np.mean(y * log_expit(logits) + (1 - y) * log_expit(-logits)),
+            ),
+        ],
+        edges={mistakes.OVERFLOW: [([2, 0], [50.0, -50.0]), ([1, 3], [800.0, -800.0])]},
+    ),
+    Exercise(
+        "log_normal_log_prob",
+        log_normal_log_prob,
+        cases=[([1.0, 4.0], 0.5, 2.0), ([0.2, 1.5, 7.0], 1.0, 0.7), ([3.0, 0.5, 12.0, 2.0], -0.5, 1.5)],
+        mistakes=[
+            (
+                "This is the loss. log_prob is the log-density itself: nll adds the minus sign.",
+                lambda y, mu, sigma: -log_normal_log_prob(y, mu, sigma),
+            ),
+            (
+                "This is the density of log y, and not of y: the division by y is missing. It does not move the best "
+                "fit, but without it the NLL cannot be compared with another family's.",
+                lambda y, mu, sigma: log_normal_log_prob(y, mu, sigma) + np.log(y),
+            ),
+            (
+                "The last term has the wrong sign. Dividing a density by y subtracts log y from its logarithm.",
+                lambda y, mu, sigma: log_normal_log_prob(y, mu, sigma) + 2 * np.log(y),
+            ),
+            (
+                "You compare y itself with μ. It is log y that is normal.",
+                lambda y, mu, sigma: Normal(mu, sigma).log_prob(y) - np.log(y),
+            ),
+            (
+                "This is the density. Return its logarithm.",
+                lambda y, mu, sigma: np.exp(log_normal_log_prob(y, mu, sigma)),
+            ),
+            *mistakes.sigma_arguments("sigma"),
+            *mistakes.constant("the 2π of the density", lambda y, mu, sigma: -np.log(2 * np.pi) / 2),
+            *mistakes.constant("the σ in front of the exponential", lambda y, mu, sigma: -np.log(sigma)),
+        ],
+    ),
+]

@@ -1,0 +1,107 @@
+import runpy
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import special, stats
+
+import mlteach as ml
+from tests.explorers.driving import drive, move, press, shown
+from tools.lesson_source import NOTEBOOKS
+
+FAMILIES = {
+    "normal_model": stats.norm,
+    "bernoulli_model": lambda z: stats.bernoulli(special.expit(z)),
+    "poisson_model": lambda z: stats.poisson(np.exp(z)),
+}
+every_model = pytest.mark.parametrize("name", FAMILIES)
+
+
+@pytest.fixture(scope="module")
+def lesson():
+    return runpy.run_path(str(NOTEBOOKS / "source" / "12_neural_networks.py"))
+
+
+def outputs(x, theta):
+    return theta[-1] + sum(v * np.tanh(w * x + b) for w, b, v in zip(*np.split(theta[:-1], 3), strict=True))
+
+
+@every_model
+def test_network_training(lesson, name):
+    model, family = lesson[name], FAMILIES[name]
+    history, training, held_out = (lesson[key][model] for key in ("histories", "training", "held_out"))
+
+    def loss(step, x, y):
+        predicted = family(outputs(x, history[step]))
+        return -np.mean(predicted.logpdf(y) if family is stats.norm else predicted.logpmf(y))
+
+    def expected(step):
+        true_z, z = outputs(held_out[0], lesson["true_theta"]), outputs(held_out[0], history[step])
+        if family is stats.norm:
+            divergences = (true_z - z) ** 2 / 2
+        else:
+            counts = np.arange(60)[:, None]
+            divergences = special.rel_entr(family(true_z).pmf(counts), family(z).pmf(counts)).sum(axis=0)
+        return {
+            "training NLL": loss(step, *training),
+            "held-out NLL": loss(step, *held_out),
+            "KL from the truth": divergences.mean(),
+        }
+
+    explorer = ml.explorers.network_training(
+        model, history, training, held_out, truth=lambda x: model(x, lesson["true_theta"])
+    )
+    drive(explorer, expected)
+    stop = press(explorer, "Go to the lowest held-out NLL")["step"]
+    assert stop == min(history, key=lambda step: loss(step, *held_out))
+    divergences = {step: shown(move(explorer, step=step))["KL from the truth"] for step in history}
+    assert divergences[stop] < min(divergences.values()) + 0.01
+    assert 1.5 * divergences[stop] < min(divergences[0], divergences[10_000])
+
+
+@every_model
+def test_training_always_descends_and_does_not_amplify_rounding(lesson, name):
+    model = lesson[name]
+    history, (x, y) = lesson["histories"][model], lesson["training"][model]
+    theta = history[0] + 1e-13 * np.random.default_rng(1).normal(size=len(history[0]))
+    gradient = lesson["gradient"](model, theta, x, y)
+    for _ in range(10_000):
+        theta = theta - 0.02 * gradient
+        previous, gradient = gradient, lesson["gradient"](model, theta, x, y)
+        assert previous @ gradient > 0, "a step overshot"
+    np.testing.assert_allclose(theta, history[10_000], rtol=0, atol=1e-10)
+
+
+def test_own_columns(lesson):
+    x, y = lesson["seen"]
+
+    def expected(step):
+        theta = lesson["own_history"][step]
+        means = [y.mean() + y.std() * outputs((at - x.mean()) / x.std(), theta) for at in (x, lesson["unseen"][0])]
+        sigma = np.sqrt(np.mean((y - means[0]) ** 2))
+        return {
+            "training NLL": -stats.norm.logpdf(y, means[0], sigma).mean(),
+            "held-out NLL": -stats.norm.logpdf(lesson["unseen"][1], means[1], sigma).mean(),
+        }
+
+    arguments = (lesson[name] for name in ("own_model", "own_history", "seen", "unseen"))
+    drive(ml.explorers.network_training(*arguments, names=("cost in $ and $", "<b>")), expected)
+
+
+def test_own_columns_train_alike_in_any_units_and_with_gaps(lesson):
+    names = list(lesson["names"])
+    table = (lesson["table"][names] * [1e6, 1e-4] + [1e9, -3]).astype("Float64")
+    seen, _ = lesson["split"](table, *names)
+    np.testing.assert_allclose(lesson["learn"](*seen)[1][10_000], lesson["own_history"][10_000], atol=1e-7)
+
+
+@pytest.mark.parametrize("x", [[1.0] * 12, [np.nan] * 12, [*range(11), np.inf], [1, 2, 3]])
+def test_columns_that_cannot_be_learned_from_are_refused(lesson, x):
+    with pytest.raises(ValueError, match="Choose two columns"):
+        lesson["split"](pd.DataFrame({"x": x, "y": range(len(x))}), "x", "y")
+
+
+@pytest.mark.parametrize("steps", [[], [0], [0, 1, 10]])
+def test_a_history_that_no_slider_can_replay_is_refused(steps):
+    with pytest.raises(ValueError, match="evenly spaced"):
+        ml.explorers.network_training(ml.Normal, dict.fromkeys(steps, 1), ([0], [0]), ([0], [0]))

@@ -1,0 +1,119 @@
+"""Run every call in lesson 11's PyTorch and scikit-learn tables, and check what the lesson says of it.
+
+The test suite checks the scikit-learn table. For both, install `torch` and `scikit-learn` beside mlteach in a spare
+environment, and run `python -m tools.check_equivalents`.
+"""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.testing import assert_allclose, assert_raises
+from scipy.special import expit, gammaln, softmax
+from scipy.stats import gamma
+from sklearn import metrics, mixture  # type: ignore[import-untyped]
+
+import mlteach as ml
+
+LESSON = Path(__file__).parents[1] / "notebooks" / "source" / "11_design_your_own_loss.py"
+LOG_TWO_PI = np.log(2 * np.pi)
+
+_rng = np.random.default_rng(11)
+Z, REAL = _rng.normal(size=(2, 40))
+Z3, REAL3 = _rng.normal(size=(2, 40, 3))
+SIGMA, POSITIVE = _rng.uniform(0.5, 3, size=(2, 40))
+COUNTS, BINARY, CLASSES = _rng.poisson(2, 40).astype(float), _rng.integers(2, size=40), _rng.integers(3, size=40)
+MU = np.exp(Z)
+
+
+class Table:
+    """The calls of one library's table, read from the lesson so that what is checked is what is printed."""
+
+    def __init__(self, library: str, **names: Any) -> None:
+        text = LESSON.read_text(encoding="utf-8").partition(f"| distribution | {library} |")[2].partition("\n#\n")[0]
+        self.calls = dict(re.findall(r"^# \| (.+?) \| `(.+?)` \|", text.partition("# %%")[0], flags=re.MULTILINE))
+        self.names, self.checked = names, set[str]()
+
+    def run(self, row: str, **arguments: Any) -> float:
+        return float(eval(self.calls[row], self.names | arguments))
+
+    def check(self, row: str, expected: float, **arguments: Any) -> None:
+        assert_allclose(self.run(row, **arguments), expected, rtol=1e-9, err_msg=self.calls[row])
+        self.checked.add(row)
+
+    def check_errors(self, convert: Any = np.asarray) -> None:
+        """Squared and absolute error, with one output and with three, over which both libraries average."""
+        for mu, y, outputs in (Z, REAL, 1), (Z3, REAL3, 3):
+            normal, laplace = (ml.nll(family(mu, 1), y) / outputs for family in (ml.Normal, ml.Laplace))
+            self.check(r"normal, fixed $\sigma$", 2 * normal - LOG_TWO_PI, mu=convert(mu), y=convert(y))
+            self.check("Laplace", laplace - np.log(2), mu=convert(mu), y=convert(y))
+
+    def finish(self) -> int:
+        assert self.checked == set(self.calls), f"No check for {set(self.calls) - self.checked}"
+        return len(self.checked)
+
+
+def gamma_nll(mu: Any, k: float) -> float:
+    return float(-gamma.logpdf(POSITIVE, k, scale=mu / k).mean())
+
+
+def mixture_nll(shares: Any, means: Any, sigmas: Any) -> float:
+    return float(ml.nll(ml.Mixture(shares, [ml.Normal(*hump) for hump in zip(means, sigmas, strict=True)]), REAL))
+
+
+def check_scikit_learn() -> int:
+    """Return the number of rows checked."""
+    table = Table("scikit-learn", **vars(metrics))
+    table.check_errors()
+    gm = mixture.GaussianMixture(2, random_state=0).fit(REAL[:, None])
+    table.check("mixture", -mixture_nll(gm.weights_, gm.means_.ravel(), gm.covariances_.ravel() ** 0.5), gm=gm, y=REAL)
+    table.check("gamma", 2 * (gamma_nll(MU, 1) - gamma_nll(POSITIVE, 1)), y=POSITIVE, mu=MU)
+    table.check("Poisson", 2 * (ml.nll(ml.Poisson(MU), COUNTS) - ml.nll(ml.Poisson(COUNTS), COUNTS)), y=COUNTS, mu=MU)
+    table.check("Bernoulli", ml.nll(ml.Bernoulli(logits=Z), BINARY), y=BINARY, probs=expit(Z))
+    assert np.isfinite(table.run("Bernoulli", y=[0, 1], probs=[1.0, 0.0]))
+    probs, two_classes = softmax(Z3, axis=1), CLASSES % 2
+    table.check("categorical", ml.nll(ml.Categorical(probs), CLASSES), y=CLASSES, probs=probs)
+    assert_raises(ValueError, table.run, "categorical", y=two_classes, probs=probs)
+    assert_allclose(metrics.log_loss(two_classes, probs, labels=[0, 1, 2]), ml.nll(ml.Categorical(probs), two_classes))
+    return table.finish()
+
+
+def check_pytorch() -> int:
+    """Return the number of rows checked."""
+    import torch  # type: ignore[import-not-found, unused-ignore]
+
+    torch.set_default_dtype(torch.float64)
+    nn, tensor = torch.nn, torch.tensor
+    z, real, sigma, counts = map(tensor, (Z, REAL, SIGMA, COUNTS))
+    table = Table("PyTorch", nn=nn, D=torch.distributions)
+    table.check_errors(tensor)
+
+    normal = ml.nll(ml.Normal(Z, SIGMA), REAL)
+    table.check("normal", normal - LOG_TWO_PI / 2, mu=z, y=real, sigma=sigma)
+    assert_allclose(float(nn.GaussianNLLLoss(full=True)(z, real, sigma**2)), normal)
+    table.check("Student's t", ml.nll(ml.StudentT(3, Z, SIGMA), REAL), nu=3, mu=z, s=sigma, y=real)
+    humps = {"shares": [0.3, 0.7], "means": [-1.0, 0.5], "sigmas": [0.6, 1.5]}
+    table.check("mixture", mixture_nll(**humps), y=real, **{name: tensor(value) for name, value in humps.items()})
+    table.check("gamma", gamma_nll(MU, 2.5), k=2.5, mu=tensor(MU), y=tensor(POSITIVE))
+
+    poisson = ml.nll(ml.Poisson(MU), COUNTS)
+    table.check("Poisson", poisson - gammaln(COUNTS + 1).mean(), z=z, y=counts)
+    assert 1e-3 < abs(float(nn.PoissonNLLLoss(full=True)(z, counts)) - poisson) < 0.05
+
+    bernoulli, labels = ml.nll(ml.Bernoulli(logits=Z), BINARY), tensor(BINARY.astype(float))
+    table.check("Bernoulli", bernoulli, z=z, y=labels)
+    for reduction in "sum", "none":
+        theirs = nn.BCEWithLogitsLoss(reduction=reduction)(z, labels).numpy()
+        assert_allclose(theirs, ml.nll(ml.Bernoulli(logits=Z), BINARY, reduction))
+    assert_allclose(float(nn.BCELoss()(z.sigmoid(), labels)), bernoulli)
+    assert float(nn.BCELoss()(tensor([0.0]), tensor([1.0]))) == 100
+    categorical = ml.nll(ml.Categorical(logits=Z3), CLASSES)
+    table.check("categorical", categorical, z=tensor(Z3), y=tensor(CLASSES))
+    assert_allclose(float(nn.NLLLoss()(tensor(Z3).log_softmax(1), tensor(CLASSES))), categorical)
+    return table.finish()
+
+
+if __name__ == "__main__":
+    print(f"scikit-learn: all {check_scikit_learn()} rows hold")
+    print(f"PyTorch: all {check_pytorch()} rows hold")
