@@ -115,7 +115,7 @@ def narrow_bumps() -> Explorer:
         picture,
         draw,
         {
-            "h": Slider("h  bump width", 1e-3, 1, start=0.2, log=True),
+            "h": Slider("h  bump width", 1e-3, 1, start=10**-0.75, log=True),
             "mu": Slider("μ  model mean", -1, 1.5, start=-0.6),
         },
         buttons={"Go to the best μ": lambda: {"mu": y.mean()}},

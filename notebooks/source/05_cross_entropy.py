@@ -81,8 +81,8 @@ ml.check("empirical_distribution", my_empirical_distribution)
 # %% [markdown] tags=["slide"]
 # ## The mean NLL is a cross-entropy
 #
-# We need one fact. A point mass always gives the same draw, so averaging any function $g$ over it picks out one value.
-# For classes, read a sum in place of each integral:
+# We need one fact. A point mass always gives the same draw, so averaging any function $g$ over it picks out one value
+# (for classes, read a sum in place of each integral):
 #
 # $$\int \delta(y - y_i)\, g(y)\, dy = g(y_i)$$
 
@@ -135,8 +135,8 @@ ml.check("empirical_distribution", my_empirical_distribution)
 #   \underbrace{\mathrm{KL}(p \,\Vert\, p_\theta)}_{\text{the model's error}}$$
 
 # %% [markdown] tags=["step"]
-# So we keep two sets of data. The **training loss** is the mean NLL on the data used to choose $\theta$. The
-# **held-out loss** is the mean NLL on fresh data, which had no say in that choice.
+# The data must be fresh, so we keep two sets. The **training loss** is the mean NLL on the data used to choose
+# $\theta$. The **held-out loss** is the mean NLL on fresh data, which had no say in that choice.
 
 # %% [markdown] tags=["predict"]
 # Your model is perfect: it equals the truth, a standard normal distribution. What is its loss on plenty of fresh data?
@@ -155,12 +155,13 @@ ml.explorers.entropy_floor()
 # **Try it.** The held-out loss is measured on 2000 fresh points, and the dashed level is the entropy.
 #
 # 1. Move $\mu$ and $\sigma$ to shrink the first bar. Which part will not shrink? Check with **Go to the truth**.
-# 2. With $n = 8$, press **Go to the lowest training loss**. That loss is now *below* the entropy. Is the model better
-#    than the truth? Which bar tells you?
+# 2. The first 8 points happen to be bunched. Press **Go to the lowest training loss**: that loss is now far *below*
+#    the entropy. Is the model better than the truth? Which bar tells you?
 # 3. Raise $n$ to 200 and press it again. What has happened to the two curves on the right?
 
 # %% [markdown] tags=["slide"]
-# **The entropy of the truth is the floor.** With inputs, the floor is $H(Y \mid X)$. A good loss is one close to it.
+# **The entropy of the truth is a floor under the expected loss.** With inputs, the floor is $H(Y \mid X)$. A good
+# held-out loss is one close to it.
 
 # %% [markdown] tags=["step"]
 # On real data nobody knows the floor, so compare held-out losses on the same data:
@@ -369,8 +370,8 @@ for h in (1e-2, 1e-3, 1e-4):
 # $$\text{right: } H(\hat{p}_n, p_\theta) = L(\theta) \qquad\qquad
 #   \text{wrong: } \mathrm{KL}(\hat{p}_n \,\Vert\, p_\theta) = L(\theta) - \log n$$
 #
-# The wrong formula subtracts an entropy of probabilities from a cross-entropy of densities. With enough data it turns
-# negative, which no KL can.
+# The wrong formula takes $H(\hat{p}_n)$ to be $\log n$, as if the points were $n$ classes. It subtracts an entropy of
+# probabilities from a cross-entropy of densities. With enough data it turns negative, which no KL can.
 
 # %% [markdown]
 # Run it on a perfect model, with more and more data.
