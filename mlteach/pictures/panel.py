@@ -5,7 +5,7 @@ The marks build their artists directly, which is several times quicker than `plo
 """
 
 from itertools import pairwise
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -15,6 +15,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.text import Text
+from matplotlib.transforms import Affine2D, ScaledTranslation, blended_transform_factory
 from numpy.typing import ArrayLike
 
 from mlteach.maths.inputs import Array
@@ -136,13 +137,14 @@ class Panel(Axes):
         look: dict[str, Any] = {"facecolors": SURFACE_BANDS, "linewidths": 0, "antialiaseds": False, "zorder": 0}
         self.add_artist(PathCollection(bands(x, y, loss, heights), **look))
 
-        edges = np.linspace(0, 1, len(heights) + 2)
-        bottom, top = 1 + np.array([3, KEY_HEIGHT]) * PIXEL_DENSITY / self.bbox.height
+        pixels_above = Affine2D().scale(PIXEL_DENSITY) + ScaledTranslation(0, 1, cast(Affine2D, self.transAxes))
+        on_key = blended_transform_factory(self.transAxes, pixels_above)
+        edges, bottom, top = np.linspace(0, 1, len(heights) + 2), 3, KEY_HEIGHT
         swatches = [Path([(a, bottom), (b, bottom), (b, top), (a, top)]) for a, b in pairwise(edges)]
-        self.add_artist(PathCollection(swatches, transform=self.transAxes, clip_on=False, **look))
+        self.add_artist(PathCollection(swatches, transform=on_key, clip_on=False, in_layout=False, **look))
         for edge, height in list(zip(edges[1:], heights, strict=False))[1::2]:
             text = f"{height + 0:.{5 if abs(height) < 1e5 else 1}g}".replace("-", "−").replace("e+0", "e")
-            self.note(edge, (bottom + top) / 2, text, transform=self.transAxes, va="center_baseline", in_layout=False)
+            self.note(edge, (bottom + top) / 2, text, transform=on_key, va="center_baseline", in_layout=False)
 
     def aspect(self) -> float:
         """How many units of x are as long on the screen as one unit of y."""
