@@ -10,6 +10,7 @@ from mlteach.explorers.kl_divergence import kl_between_normals, kl_directions
 from mlteach.explorers.maximum_likelihood import likelihood_stems, settling_surface
 from mlteach.explorers.mean_squared_error import learning_rate, squared_error
 from mlteach.explorers.multiclass_cross_entropy import decision_regions, softmax_triangle
+from mlteach.explorers.neural_networks import network_training
 from mlteach.explorers.start_here import first_look
 from mlteach.explorers.variance_estimation import noise_width, noise_width_kl, variance_bias
 
@@ -28,6 +29,7 @@ __all__ = [
     "logit_scale",
     "moving_inputs",
     "narrow_bumps",
+    "network_training",
     "noise_width",
     "noise_width_kl",
     "outlier_pull",

@@ -28,7 +28,8 @@ class Picture:
     def __init__(self, *widths: float) -> None:
         with course_style():
             self.figure = Figure(figsize=(WIDTH / 100, HEIGHT / 100), dpi=100 * PIXEL_DENSITY)
-            self.figure.set_layout_engine("constrained", rect=(0, 0, 1 - 8 / WIDTH, 1))  # room for a mark on the edge
+            inside = (0, 0, 1 - 8 / WIDTH, 1)  # leaves room for a mark on the right edge
+            self.figure.set_layout_engine("constrained", rect=inside, wspace=0.045)
             self._canvas = FigureCanvasAgg(self.figure)
             grid = self.figure.add_gridspec(1, len(widths), width_ratios=widths)
             self.panels = [cast(Panel, self.figure.add_subplot(grid[i], axes_class=Panel)) for i in range(len(widths))]
