@@ -64,6 +64,10 @@ EXERCISES = [
                 lambda y, mu, s: log_sigma_nll(y, mu, s / 2),
             ),
             (
+                "You have half of log σ in the width term. The half goes with log σ², which is 2s.",
+                lambda y, mu, s: log_sigma_nll(y, mu, s) - s / 2,
+            ),
+            (
                 "You divide the MSE by σ where the formula has σ². If σ is exp(s), what is its square?",
                 lambda y, mu, s: log_sigma_nll(y, mu, s / 2) + s / 2,
             ),
@@ -129,6 +133,10 @@ EXERCISES = [
             (
                 "You divide by n − 1, as if one mean had been fitted. Each penguin has its own: what is k?",
                 lambda readings: np.var(readings - readings.mean(axis=1, keepdims=True), ddof=1),
+            ),
+            (
+                "You divide by n − 2, as for a line. This model fits one mean for each penguin: what is k?",
+                lambda readings: np.var(readings - readings.mean(axis=1, keepdims=True), ddof=2),
             ),
             *(
                 (

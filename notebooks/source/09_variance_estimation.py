@@ -116,8 +116,8 @@ ml.explorers.noise_width()
 # $$\min_\sigma L(\theta, \sigma) = \tfrac12 \log\big(2\pi\, \mathrm{MSE}(\theta)\big) + \tfrac12$$
 
 # %% [markdown] tags=["step"]
-# The log is increasing, so the lowest MSE still wins. With a hat to mark an estimate, **$\hat\theta$ is the least
-# squares line, and $\hat\sigma^2$ is its mean squared residual**:
+# The log is increasing, so the lowest MSE still wins. **$\hat\theta$ is the least squares line, and $\hat\sigma^2$ is
+# its mean squared residual**:
 #
 # $$\hat\theta = \arg\min_\theta \mathrm{MSE}(\theta) \qquad\qquad
 #   \hat\sigma^2 = \frac1n \sum_{i=1}^n \big(y_i - f_{\hat\theta}(x_i)\big)^2$$
@@ -153,8 +153,8 @@ def my_variance_mle(y, mu):
 ml.check("variance_mle", my_variance_mle)
 
 # %% [markdown] tags=["hint"]
-# "The best σ" held the predictions still, so its result is true of any `mu`. Beware of `np.var`, which subtracts a
-# mean of its own first.
+# We found the best $\sigma$ with the predictions held still, so that result is true of any `mu`. Beware of `np.var`,
+# which subtracts a mean of its own first.
 
 # %% [markdown] tags=["slide"]
 # ## Learn log σ
@@ -168,7 +168,7 @@ ml.check("variance_mle", my_variance_mle)
 # $$\frac{\partial L}{\partial s} = \sigma\, \frac{\partial L}{\partial \sigma} =
 #   1 - \frac{\mathrm{MSE}(\theta)}{\sigma^2}$$
 #
-# It is zero at the same $\sigma$ as before, and it is the same whether we weigh in grams or in kg.
+# It is zero at the same $\sigma$ as before. It has no units, so a step in $s$ suits grams as well as kg.
 
 # %% [markdown]
 # The optimiser knows none of our algebra. From zeros, it finds the same line and the same $\sigma$.
@@ -208,22 +208,22 @@ ml.check("log_sigma_nll", my_log_sigma_nll)
 # This argument reaches the right $\sigma$, yet a program that follows it never does. Which step is wrong, and why does
 # step 3 not reveal it?
 #
-# 1. The mean log-likelihood is $\ell(s) = -s - \tfrac12 \log 2\pi - \tfrac12\, \mathrm{MSE}\, e^{-2s}$.
-# 2. Gradient descent minimises, so we use it to find $\hat{s} = \arg\min_s \ell(s)$.
+# 1. The mean log-likelihood is $G(s) = -s - \tfrac12 \log 2\pi - \tfrac12\, \mathrm{MSE}\, e^{-2s}$.
+# 2. Gradient descent minimises, so we use it to find $\hat{s} = \arg\min_s G(s)$.
 # 3. The derivative $-1 + \mathrm{MSE}\, e^{-2s}$ is zero at $e^{2s} = \mathrm{MSE}$.
 # 4. So the descent ends at $\sigma^2 = \mathrm{MSE}$.
 
 # %% [markdown] tags=["hint"]
-# Take the second derivative of $\ell$. What kind of point has step 3 found?
+# Take the second derivative of $G$. What kind of point has step 3 found?
 
 # %% [markdown] tags=["solution"]
-# Step 2 loses a minus sign. We *maximise* the log-likelihood $\ell$, or minimise $L = -\ell$.
+# Step 2 loses a minus sign. We *maximise* the log-likelihood $G$, or minimise $L = -G$.
 #
-# Step 3 cannot tell, because $\ell$ and $-\ell$ are level at the same place. But
+# Step 3 cannot tell, because $G$ and $-G$ are level at the same place. But
 #
-# $$\ell''(s) = -2\, \mathrm{MSE}\, e^{-2s} \lt 0$$
+# $$G''(s) = -2\, \mathrm{MSE}\, e^{-2s} \lt 0$$
 #
-# so that place is the top of a hill, and descent walks away from it. There is no minimum to find: $\ell \to -\infty$
+# so that place is the top of a hill, and descent walks away from it. There is no minimum to find: $G \to -\infty$
 # both as $\sigma \to 0$ and as $\sigma \to \infty$.
 
 # %% [markdown] tags=["slide"]
@@ -262,7 +262,8 @@ for name, sign in [("right", -1), ("wrong", +1)]:
 # on held-out data it should be near 95%.
 
 # %% [markdown]
-# Fit to a random half of the penguins, and count among the rest.
+# Fit to a random half of the penguins, and count among the rest. Coverage is a mean of ones and zeros, each of variance
+# $0.95 \times 0.05$ if the promise holds, so it has a [standard error](02_conditional_kl.ipynb) like any other mean.
 
 # %%
 rng = np.random.default_rng(9)
@@ -302,13 +303,14 @@ ml.check("band_coverage", my_band_coverage)
 # ## Where is the KL?
 #
 # Nobody knows the true distribution of penguins, so we simulate. Drop $x$ for a moment: the truth $p$ is a normal with
-# mean $m = 0.5$ and standard deviation $\sigma_0 = 0.6$, and the model is a normal with $\mu$ and $\sigma$.
+# mean $m = 0.5$ and standard deviation $\sigma_p = 0.6$, and the model is a normal with $\mu$ and $\sigma$.
 
 # %% [markdown] tags=["step"]
-# Lesson 01's formula for two normals has our two terms, with the expected squared error in place of the MSE:
+# The KL is the expected NLL minus the entropy. So lesson 01's formula for two normals has our two terms, with the
+# expected squared error in place of the MSE:
 #
-# $$\mathrm{KL} = \underbrace{\log \frac{\sigma}{\sigma_0}}_{\text{width}} +
-#   \underbrace{\frac{\sigma_0^2 + (\mu - m)^2}{2\sigma^2}}_{\text{miss}} - \frac12$$
+# $$\mathrm{KL} = \underbrace{\log \frac{\sigma}{\sigma_p}}_{\text{width}} +
+#   \underbrace{\frac{\sigma_p^2 + (\mu - m)^2}{2\sigma^2}}_{\text{miss}} - \frac12$$
 
 # %% [markdown] tags=["predict"]
 # Your mean is right, but you are unsure of $\sigma$. Which is further from the truth in KL: half the true $\sigma$, or
@@ -343,7 +345,7 @@ for sigma in (0.3, 1.2):
 # %% [markdown] tags=["slide"]
 # ## Is the estimate right on average?
 #
-# Draw $n$ points from lesson 08's simulated truth, a line plus noise of variance $\sigma_0^2 = 0.36$. Fit a line to
+# Draw $n$ points from lesson 08's simulated truth, a line plus noise of variance $\sigma_p^2 = 0.36$. Fit a line to
 # them, and compute $\hat\sigma^2$. Then do it all again, 4,000 times.
 
 # %% [markdown] tags=["step"]
@@ -364,12 +366,15 @@ for sigma in (0.3, 1.2):
 ml.explorers.variance_bias()
 
 # %% [markdown]
-# **Try it.** On the left is one data set. Its estimate is the ring in the histogram of all 4,000.
+# **Try it.** On the left is one data set. Its estimate is the ring in the histogram of all 4,000, and *too small* is
+# the share of them that lie below the truth.
 #
 # 1. Step through the data sets. Which line lies closer to the points, the true or the fitted?
 # 2. Drag $n$ from 3 to 30, and watch the average. What would every estimate be with $n = 2$?
 # 3. Go back to $n = 4$, and divide the sum of squared residuals by $n - 2$. The average is mended. Can you now trust a
 #    single estimate?
+#
+# You cannot: the estimates still run from near 0 to over three times the truth. Unbiased does not mean accurate.
 
 # %% [markdown] tags=["slide"]
 # ## Why it falls short
@@ -378,23 +383,23 @@ ml.explorers.variance_bias()
 # $y_i - m$ as $(y_i - \bar{y}) + (\bar{y} - m)$, square it, and average over the $n$ points.
 
 # %% [markdown] tags=["step"]
-# The cross term drops out, because the residuals $y_i - \bar{y}$ sum to zero:
+# The cross term $2(y_i - \bar{y})(\bar{y} - m)$ drops out, because the residuals $y_i - \bar{y}$ sum to zero:
 #
 # $$\underbrace{\frac1n \sum_i (y_i - m)^2}_{\text{the real noise}} =
 #   \underbrace{\frac1n \sum_i (y_i - \bar{y})^2}_{\hat\sigma^2} +
 #   \underbrace{(\bar{y} - m)^2}_{\text{absorbed by the fit}}$$
 
 # %% [markdown] tags=["slide"]
-# Now average over data sets. Each $(y_i - m)^2$ averages $\sigma_0^2$, by the definition of variance. And
-# $(\bar{y} - m)^2$ averages $\sigma_0^2 / n$, the squared standard error of a mean:
+# Now average over data sets. Each $(y_i - m)^2$ averages $\sigma_p^2$, by the definition of variance. And
+# $(\bar{y} - m)^2$ averages $\sigma_p^2 / n$, the squared standard error of a mean:
 #
-# $$\sigma_0^2 = \mathbb{E}\big[\hat\sigma^2\big] + \frac{\sigma_0^2}{n}$$
+# $$\sigma_p^2 = \mathbb{E}\big[\hat\sigma^2\big] + \frac{\sigma_p^2}{n}$$
 
 # %% [markdown] tags=["step"]
-# One fitted number absorbed $\sigma_0^2 / n$. In a linear model that can express the true mean, each of its $k$
-# coefficients absorbs the same amount. A line has $k = 2$.
+# One fitted number absorbed $\sigma_p^2 / n$. In a line or polynomial that can express the true mean, each of the $k$
+# coefficients absorbs that much. A line has $k = 2$.
 #
-# $$\mathbb{E}\big[\hat\sigma^2\big] = \frac{n - k}{n}\, \sigma_0^2$$
+# $$\mathbb{E}\big[\hat\sigma^2\big] = \frac{n - k}{n}\, \sigma_p^2$$
 
 # %% [markdown]
 # We have proved that only for $k = 1$, so check it by simulation, with polynomials of $k$ coefficients. Each column of
@@ -453,7 +458,7 @@ ml.check("pooled_variance", my_pooled_variance)
 # ## Recap
 #
 # - The NLL has a width term that wants $\sigma$ small, and a miss term that wants it large.
-# - They balance at $\hat\sigma^2 = \mathrm{MSE}$. The best line is still least squares.
+# - Their pulls cancel at $\hat\sigma^2 = \mathrm{MSE}$. The best line is still least squares.
 # - Optimise $\log \sigma$. Report $f_{\hat\theta}(x) \pm 1.96\, \hat\sigma$, and check its coverage on held-out data.
 # - With $k$ coefficients, $\hat\sigma^2$ averages $(n - k)/n$ of the true variance.
 #
