@@ -124,6 +124,10 @@ EXERCISES = [
                 lambda x, residuals, a: best_log_scale(x, residuals, a / 2),
             ),
             (
+                "You average before you divide. Each squared residual must be divided by its own x**(2a).",
+                lambda x, residuals, a: np.log(np.mean(residuals**2) / np.mean(x ** (2 * a))) / 2,
+            ),
+            (
                 "You add up the scaled squares, where their mean is wanted.",
                 lambda x, residuals, a: best_log_scale(x, residuals, a) + np.log(len(x)) / 2,
             ),

@@ -61,7 +61,7 @@ def learned_band() -> Explorer:
     misses.segments(borders[1:3], -0.85, borders[1:3], 0.85, GUIDE, linestyle="-", linewidth=0.6)
     for edge in (-constant.scale, constant.scale):
         misses.rule(GUIDE, y=edge)
-    losses.setup("Which power is best?", ("power $a$", -0.1, 1.8), ("mean NLL (nats)", -1.25, -0.55))
+    losses.setup("Which power is best?", ("exponent $a$", -0.1, 1.8), ("mean NLL (nats)", -1.25, -0.55))
 
     def lowest(line: str) -> dict[str, float]:
         search = minimize_scalar(lambda a: _PowerLaw.best(x, y, a, weighted[line]).nll(x, y), bounds=(0, 1.7))
@@ -114,7 +114,7 @@ def collapsing_sigma() -> Explorer:
     chosen, best = np.argsort(x)[1], truth.least_squares(x, y)
     at, height = x[chosen], y[chosen]
     slope = np.sum((x - at) * (y - height)) / np.sum((x - at) ** 2)
-    lines = {"least squares": (best["w"], best["b"]), "through the point": (slope, height - slope * at)}
+    lines = {"through the point": (slope, height - slope * at), "least squares": (best["w"], best["b"])}
     usual = float(np.sqrt(truth.sample_mse(best["w"], best["b"], x, y)))
     best_depth = np.log(usual / abs(height - best["w"] * at - best["b"]))
     inputs, depths = np.r_[-2.5, at + np.linspace(-0.4, 0.4, 41), 2.5], np.linspace(0, 6, 61)
@@ -139,7 +139,7 @@ def collapsing_sigma() -> Explorer:
         training.curve(depths, loss(x, y, depths[:, None], line), LOSS, "training")
         held_out.curve(depths, loss(x_held, y_held, depths[:, None], line), CONTRAST, "held-out")
         if line == "least squares":
-            training.mark(best_depth, float(loss(x, y, best_depth, line)), BEST, "lowest")
+            training.mark(best_depth, float(loss(x, y, best_depth, line)), BEST)
 
     def draw(depth: float, line: str) -> Numbers:
         mean, reach = lines[line][0] * inputs + lines[line][1], 1.96 * sigma(inputs, depth)
@@ -158,5 +158,5 @@ def collapsing_sigma() -> Explorer:
         scenery=scenery,
         buttons={"Best dip for least squares": lambda: {"depth": best_depth, "line": "least squares"}},
         alt="A band round a line through twelve points narrows at one of them. As the dip deepens, the training loss "
-        "falls at first, while the loss on held-out points climbs ever faster.",
+        "falls steadily, while the loss on held-out points climbs ever faster.",
     )

@@ -27,11 +27,11 @@ import mlteach as ml
 # Noise whose size depends on $x$ is called **heteroscedastic**, from the Greek for "differently scattered".
 #
 # Our data are Engel's budgets of Belgian households, published in 1857: yearly income $x$ and food spending $y$,
-# both in thousands of francs.
+# both in thousands of francs. We train on every second household, and hold out the rest.
 
 # %% [markdown]
-# We train on every other household, and hold out the rest. First fit lesson 09's model, a line with one $\sigma$, and
-# look at how far it misses in the poorest, middle and richest thirds.
+# First fit lesson 09's model, a line with one $\sigma = e^c$, and look at how far it misses in the poorest, middle and
+# richest thirds.
 
 # %%
 engel = ml.datasets.load("engel")
@@ -68,7 +68,7 @@ for name, rows in zip(["poorest", "middle", "richest"], np.array_split(np.argsor
 #   \sigma_\theta(x) = e^{s_\theta(x)}$$
 
 # %% [markdown] tags=["slide"]
-# For the households we take two lines, with parameters $\theta = (w, b, a, c)$:
+# For the households we take a line in $x$ and a line in $\log x$, with parameters $\theta = (w, b, a, c)$:
 #
 # $$\mu_\theta(x) = wx + b \qquad\qquad s_\theta(x) = a \log x + c$$
 
@@ -92,7 +92,7 @@ for name, rows in zip(["poorest", "middle", "richest"], np.array_split(np.argsor
 # $$L(\theta) = \frac1n \sum_{i=1}^n \left[\log \sigma_i + \frac{r_i^2}{2\sigma_i^2}\right] + \tfrac12 \log 2\pi$$
 
 # %% [markdown] tags=["slide"]
-# Lesson 09's width and miss terms are now balanced at each $x$. The model can excuse a large miss by widening
+# Each pair now has its own width term and miss term. The model can excuse a large miss by widening
 # $\sigma_i$, and it pays $\log \sigma_i$ for doing so.
 
 # %% [markdown] tags=["step"]
@@ -160,14 +160,18 @@ for at in (0.5, 2):
 ml.explorers.learned_band()
 
 # %% [markdown]
-# **Try it.** You set the power $a$, and $w$, $b$ and $c$ are refitted to suit it. The band here is $\pm\sigma$, which
-# should hold 68%. (A 95% band that is too wide is hard to spot, since coverage stops at 100%.) The percentages are its
-# held-out coverage in each third of the incomes.
+# **Try it.** You set the exponent $a$, and $w$, $b$ and $c$ are refitted to suit it. The larger a household's disc, the
+# more its miss counts. Dotted lines mark the one-$\sigma$ model: its mean on the left, its band in the middle.
+#
+# The band here is $\pm\sigma$, which should hold 68% in each third of the incomes. (A 95% band that is too wide is hard
+# to spot, since coverage stops at 100%.)
 #
 # 1. At $a = 0$, where does the band hold too many households, and where too few?
 # 2. Raise $a$, and watch the richest household, alone on the right. What happens to its disc, and to the line?
 # 3. Press **Go to the lowest NLL**, and note the held-out NLL. Set *the line is* to *least squares*, so that only the
 #    error bars can change, and press it again. How much of the gain over $a = 0$ is left?
+#
+# About half is left. The rest came from moving the line.
 
 # %% [markdown] tags=["slide"]
 # ## Why the line moves
@@ -258,7 +262,8 @@ ml.check("best_log_scale", my_best_log_scale)
 # %% [markdown] tags=["slide"]
 # ## Is it a better model?
 #
-# It contains the old one, at $a = 0$, so its training loss was bound to be at least as low. Held-out data must decide.
+# The new model contains the old one, at $a = 0$, so its training loss was bound to be at least as low. Held-out data
+# must decide.
 
 # %% [markdown] tags=["step"]
 # A model's expected NLL is its conditional KL plus $H(Y \mid X)$. We do not know that entropy, but it is the same for
@@ -273,10 +278,11 @@ for name, model in models.items():
 drops = models["learned σ"].log_prob(y_held) - models["one σ"].log_prob(y_held)
 print(f"the KL is lower by {drops.mean():.2f} nats, standard error {drops.std() / np.sqrt(drops.size):.2f}")
 
+# %% [markdown] tags=["step"]
+# The drop is 0.38 nats, about three standard errors. The MSE, which sees no error bars, can hardly tell the two models
+# apart.
+
 # %% [markdown]
-# The drop of 0.38 nats is about three standard errors. The MSE, which sees no error bars, can hardly tell the two
-# models apart.
-#
 # Coverage tells the same story, provided that we look along $x$. An overall figure lets a band that is too wide in one
 # place make up for being too narrow in another.
 
@@ -295,7 +301,7 @@ print(f"standard error of a true 68% in one third: {np.sqrt(0.68 * 0.32 / len(th
 # %% [markdown] tags=["derivation"]
 # ## On paper: find the error
 #
-# This argument copies lesson 08, and ends in a loss that cannot be trained. Which step is the first wrong one, and what
+# This argument copies lesson 08, and ends in a loss that has no minimum. Which step is the first wrong one, and what
 # $\sigma$ does the final loss prefer?
 #
 # 1. Maximise $\sum_i \log \mathcal{N}(y_i;\, \mu_\theta(x_i), \sigma_i^2)$, where $\sigma_i = \sigma_\theta(x_i)$.
@@ -362,11 +368,11 @@ for name, pull in [("right", 1), ("wrong", 0)]:
 ml.explorers.collapsing_sigma()
 
 # %% [markdown]
-# **Try it.** The least squares line misses the point by a little.
+# **Try it.**
 #
-# 1. Deepen the dip. Why does the training loss turn back up? Press **Best dip for least squares**. Is the held-out loss
-#    better there than with no dip?
-# 2. Set *the line is* to *through the point*, and drag $d$ to the end. Compare the two losses.
+# 1. Drag $d$ to the end, and compare the two losses.
+# 2. Press **Best dip for least squares**. That line misses the point by a little, so which term turns the training loss
+#    back up? Is the held-out loss better at the star than with no dip?
 
 # %% [markdown] tags=["slide"]
 # ## σ collapses

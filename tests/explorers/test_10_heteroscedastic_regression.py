@@ -83,7 +83,7 @@ def test_collapsing_sigma():
 
 
 def test_through_the_point_the_training_loss_falls_by_depth_over_n_as_the_held_out_loss_soars():
-    explorer = move(ml.explorers.collapsing_sigma(), line="through the point")
+    explorer = ml.explorers.collapsing_sigma()  # it starts in the case that the lesson asks about
     level, deep = (shown(move(explorer, depth=depth)) for depth in (0, 6))
     assert level["training NLL"] - deep["training NLL"] == pytest.approx(6 / 12, abs=1e-3)
     assert deep["held-out NLL"] > 1000 * level["held-out NLL"]
