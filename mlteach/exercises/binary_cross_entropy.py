@@ -61,6 +61,10 @@ EXERCISES = [
                 lambda prob, w, b: (expit(prob) - b) / w,
             ),
             (
+                "You divide by w before you subtract b. Undo wx + b in the opposite order: b first, then w.",
+                lambda prob, w, b: logit(prob) / w - b,
+            ),
+            (
                 "The intercept has the wrong sign. What do you do to both sides of wx + b = logit to remove b?",
                 lambda prob, w, b: input_at_probability(prob, w, -b),
             ),
@@ -83,6 +87,10 @@ EXERCISES = [
                 "The two classes have changed places. A large positive logit should make y = 1 cheap: check the "
                 "sign of the logit in each term.",
                 lambda y, logits: bce(1 - y, logits),
+            ),
+            (
+                "np.logaddexp exponentiates both of its arguments, so your 1 becomes e. Which number becomes 1?",
+                lambda y, logits: np.mean(np.logaddexp(1, logits) - y * logits),
             ),
             (
                 "Only the points with y = 1 add to your loss. What probability does the model give to y = 0?",
@@ -157,6 +165,10 @@ EXERCISES = [
             (
                 "You give every group the same weight. A group with more labels should count for more.",
                 lambda ones, trials, logits: np.mean(_group_losses(ones, trials, logits) / trials),
+            ),
+            (
+                "You count log(1 + exp(z)) once for each group. Every label in the group brings its own.",
+                lambda ones, trials, logits: np.sum(np.logaddexp(0, logits) - ones * logits) / trials.sum(),
             ),
             (
                 "Only the ones add to your loss. Each group also holds trials − ones zeros.",

@@ -78,6 +78,10 @@ EXERCISES = [
                 lambda y, mu, sigma: normal_nll(y * np.sqrt(sigma), mu * np.sqrt(sigma), sigma),
             ),
             (
+                "You multiply the squared residuals by σ² where you should divide. Put brackets round all of 2σ².",
+                lambda y, mu, sigma: normal_nll(y * sigma**2, mu * sigma**2, sigma),
+            ),
+            (
                 "Inside the logarithm you have σ where the formula has σ². Check what the square root covers.",
                 lambda y, mu, sigma: normal_nll(y, mu, sigma) - np.log(sigma) / 2,
             ),
@@ -114,6 +118,10 @@ EXERCISES = [
             (
                 "Both derivatives are half what they should be. What comes down when you differentiate a square?",
                 lambda x, y, w, b: mse_gradient(x, y, w, b) / 2,
+            ),
+            (
+                "The intercept has the wrong sign in your residuals. Subtract the whole of wx + b, in brackets.",
+                lambda x, y, w, b: mse_gradient(x, y, w, -b),
             ),
             (
                 "The two derivatives are in the wrong order. Return the one for w first, then the one for b.",

@@ -80,16 +80,16 @@ print(f"{np.sum(1 - y)} sound, at °F: ", *np.sort(temperature[y == 0]))
 # The raw output $z$ is called the **logit**, and this model is called **logistic regression**.
 
 # %% [markdown] tags=["slide"]
-# What does a logit mean? Multiply the top and bottom of the sigmoid by $e^z$, then subtract it from 1:
+# What does a logit mean? Multiply the top and bottom of the sigmoid by $e^z$, then take the result from 1:
 #
 # $$\lambda = \frac{e^z}{1 + e^z} \qquad\qquad 1 - \lambda = \frac{1}{1 + e^z}$$
 
 # %% [markdown] tags=["step"]
-# Divide the first by the second, so that the denominators cancel, and take the log:
+# Divide the first by the second. The denominators cancel, so this ratio, the **odds**, is $e^z$. Take the log:
 #
 # $$z = \log \frac{\lambda}{1 - \lambda}$$
 #
-# The logit is the log of the **odds**. Adding 1 to $x$ adds $w$ to the logit, and so multiplies the odds by $e^w$.
+# The logit is the log of the odds. Adding 1 to $x$ adds $w$ to the logit, and so multiplies the odds by $e^w$.
 
 # %% [markdown] tags=["slide"]
 # **3. Minimise the NLL.** For one pair $(x, y)$, the loss is $\ell = -\log p_\theta(y \mid x)$. The log turns the
@@ -153,7 +153,7 @@ ml.check("input_at_probability", my_input_at_probability)
 # Turn the probability into a logit $z$, using the odds. Then solve $wx + b = z$.
 
 # %% [markdown]
-# Our formula is right on paper. Now give it a model that is very sure, with logit 50, and wrong.
+# Back to `naive_bce`, which is right on paper. Give it a model that is very sure, with logit 50, and wrong.
 
 # %%
 with np.errstate(divide="ignore"):  # or NumPy warns of log(0)
@@ -297,7 +297,7 @@ ml.check("bce_gradient", my_bce_gradient)
 #
 # $$\mathrm{KL} = p \log \frac{p}{\lambda} + (1 - p) \log \frac{1 - p}{1 - \lambda}$$
 #
-# This is zero only at $\lambda = p$. **Labels of 0 and 1 teach the model the true probability.**
+# This is zero only at $\lambda = p$. **Enough labels of 0 and 1 teach the model the true probability.**
 
 # %% [markdown] tags=["slide"]
 # Nobody knows the true probability of O-ring damage, so to see a KL we need simulated data. The next explorer draws 30
@@ -305,10 +305,10 @@ ml.check("bce_gradient", my_bce_gradient)
 #
 # $$x \sim \mathcal{N}(0, 1) \qquad\qquad p(y = 1 \mid x) = \mathrm{sigmoid}(2x - 1)$$
 #
-# Its KL is averaged over $x$, as in lesson 02. Its descent has $\eta = 1$.
+# The explorer averages the KL over $x$, as in lesson 02, and descends with $\eta = 1$.
 
 # %% [markdown] tags=["predict"]
-# Gradient descent runs to the lowest BCE of these 30 points. The model can match the truth exactly. Where does it end?
+# The model can match the truth exactly. Gradient descent runs to the lowest BCE of these 30 points. Where does it end?
 #
 # - [ ] At the truth, with a BCE of zero.
 #   Even the truth is surprised by its own labels, since they are random. Its expected loss is $H(Y \mid X)$, not zero.
@@ -361,7 +361,7 @@ ml.explorers.sigmoid_descent()
 # Take ten points, with $y = 1$ wherever $x$ is positive, and the model $z = sx$. A larger **scale** $s$ makes the
 # model surer, but changes the sign of no logit, and so no prediction.
 #
-# Beside BCE we put a rival loss, the squared error $(\lambda - y)^2$. A point's **pull** is the size of its loss's
+# We compare BCE with the squared error $(\lambda - y)^2$. A point's **pull** is the size of its loss's
 # slope in the logit.
 
 # %% [markdown] tags=["predict"]
@@ -379,17 +379,19 @@ ml.explorers.sigmoid_descent()
 ml.explorers.logit_scale()
 
 # %% [markdown]
-# **Try it.** In the third panel, a point's "logit of its own label" is $z$ if $y = 1$, and $-z$ if $y = 0$.
+# **Try it.** The third panel's rings follow the point with the largest loss. Its "logit of its own label" is $z$ if
+# $y = 1$, and $-z$ if $y = 0$.
 #
 # 1. With no label flipped, drag $s$ from end to end. Watch the number right, and the BCE. Why is there an arrowhead in
 #    place of the star?
 # 2. Flip the point at 1 and press **Go to the lowest BCE with a flip**. Do the same for the point at 2.5. Both leave
 #    nine right. Which forces the model to be less sure?
-# 3. With the point at 2.5 flipped, drag $s$ to 6. Compare the two pulls. Which loss would repair the mistake?
+# 3. With the point at 2.5 flipped, drag $s$ to 6. Compare the two pulls. Which loss still pulls on the mistake?
 
 # %% [markdown]
-# Squared error gives up on a confident mistake, and BCE never does. That makes BCE quick to learn from its errors, and
-# also sensitive to labels that are simply wrong.
+# With no flip the BCE falls for ever, so the star is off the map. The farther out the flip, the less sure the best
+# model. Squared error gives up on a confident mistake, and BCE never does. That makes BCE quick to learn from its
+# errors, and also sensitive to labels that are simply wrong.
 
 # %% [markdown] tags=["slide"]
 # ## When there is no best model

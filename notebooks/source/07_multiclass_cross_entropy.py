@@ -54,7 +54,7 @@ print(f"{len(y)} penguins:", ", ".join(f"{np.sum(y == k)} {name} (y = {k})" for 
 # ## Follow the recipe
 #
 # **1. Choose a distribution over $y$.** There are $K$ classes, labelled $0, \dots, K - 1$. The labels are only names:
-# class 1 does not lie between 0 and 2. So give each class $k$ a probability $\lambda_k$ of its own:
+# class 1 does not lie between classes 0 and 2. So give each class $k$ a probability $\lambda_k$ of its own:
 #
 # $$\mathrm{Categorical}(y;\, \lambda) = \lambda_y \qquad\qquad \lambda_k \ge 0, \quad \sum_{k} \lambda_k = 1$$
 #
@@ -62,7 +62,8 @@ print(f"{len(y)} penguins:", ", ".join(f"{np.sum(y == k)} {name} (y = {k})" for 
 
 # %% [markdown] tags=["slide"]
 # **2. Let the model compute its parameters from $x$.** The output $z = f_\theta(x)$ is now $K$ **logits**, one score a
-# class. Each class has its own weights $w_k$, one for each input, and intercept $b_k$. Together they are $\theta$:
+# class. Each class has its own list of weights $w_k$, one for each input, and intercept $b_k$. Together they are
+# $\theta$. The dot multiplies entry by entry and adds up, like `@`:
 #
 # $$z_k = w_k \cdot x + b_k$$
 
@@ -86,14 +87,14 @@ print(f"{len(y)} penguins:", ", ".join(f"{np.sum(y == k)} {name} (y = {k})" for 
 # cross-entropy**.
 
 # %% [markdown] tags=["slide"]
-# Why that name? Write the label as a distribution $q$ that is sure of class $y$, so $q_y = 1$ and the rest are 0. This
+# Why that name? Write the label as a distribution $o$ that is sure of class $y$, so $o_y = 1$ and the rest are 0. This
 # is its **one-hot** form. The zeros remove all but one term of the cross-entropy:
 #
-# $$H(q, \lambda) = -\sum_k q_k \log \lambda_k = -\log \lambda_y = \ell$$
+# $$H(o, \lambda) = -\sum_k o_k \log \lambda_k = -\log \lambda_y = \ell$$
 
 # %% [markdown] tags=["step"]
-# Averaged over the truth at one $x$, each $q_k$ becomes the true probability $p_k$ of class $k$. So by lesson 01 the
-# expected loss is lowest when the model tells the truth, $\lambda = p$:
+# Averaged over the truth at one $x$, each $o_k$ becomes the true probability $p_k$ of class $k$. So by lesson 01
+# the expected loss is lowest when the model tells the truth, $\lambda = p$:
 #
 # $$\mathbb{E}[\ell] = H(p, \lambda) = H(p) + \mathrm{KL}(p \,\Vert\, \lambda)$$
 
@@ -144,7 +145,8 @@ print(f"loss {loss:.3f} nats, prediction {species[np.argmax(scores)]}")
 ml.explorers.softmax_triangle()
 
 # %% [markdown]
-# **Try it.** The true class is 0, at the top. Paler is a lower loss.
+# **Try it.** The true class is 0, at the top. Paler is a lower loss. Descent moves each logit *against* its gradient
+# bar, so a bar below zero raises it.
 #
 # 1. Drag the shift $c$ from end to end. Which of the four panels change?
 # 2. Raise $z_2$, leaving the true class's logit alone. What happens to the loss, and to the two rivals' gradient bars?
@@ -153,8 +155,8 @@ ml.explorers.softmax_triangle()
 #    hurt it? Set $z_0 = 3$ and ask again.
 
 # %% [markdown]
-# A low temperature sends the point towards the corner of the largest logit, and a high one towards the centre. It is
-# lesson 06's scale, upside down: it changes the confidence and the loss, and never the prediction.
+# A low temperature sends the point towards the corner of the largest logit, and a high one towards the centre. So $1/T$
+# acts like lesson 06's scale: it changes the confidence and the loss, and never the prediction.
 
 # %% [markdown] tags=["slide"]
 # ## Only differences matter
@@ -244,8 +246,8 @@ ml.check("multiclass_ce", my_multiclass_ce)
 # The explorer showed a gradient for every class. This argument says otherwise. Which step is the first wrong one, and
 # what is the right derivative for a rival class $k \ne y$?
 #
-# 1. The loss is $\ell = -\sum_k q_k \log \lambda_k$, with $q$ the one-hot label.
-# 2. Every rival has $q_k = 0$, so $\ell = -\log \lambda_y$.
+# 1. The loss is $\ell = -\sum_k o_k \log \lambda_k$, with $o$ the one-hot label.
+# 2. Every rival has $o_k = 0$, so $\ell = -\log \lambda_y$.
 # 3. $\lambda_y$ is computed from $z_y$, so changing a rival's $z_k$ leaves it alone.
 # 4. So $\partial \ell / \partial z_k = 0$ for every rival.
 
@@ -270,14 +272,14 @@ ml.check("multiclass_ce", my_multiclass_ce)
 # $$\frac{\partial}{\partial z_k} \log \sum_j e^{z_j} = \frac{e^{z_k}}{\sum_j e^{z_j}} = \lambda_k$$
 
 # %% [markdown] tags=["step"]
-# The derivative of $z_y$ is 1 if $k = y$, and 0 otherwise, which is the one-hot $q_k$. Once more, the slope is **the
-# probability minus the label**:
+# The derivative of $z_y$ is 1 if $k = y$, and 0 otherwise, which is the one-hot $o_k$. Once more, the slope is
+# **the probability minus the label**:
 #
-# $$\frac{\partial \ell}{\partial z_k} = \lambda_k - q_k$$
+# $$\frac{\partial \ell}{\partial z_k} = \lambda_k - o_k$$
 
 # %% [markdown]
-# Both $\lambda$ and $q$ sum to 1, so the slopes sum to 0: the true logit is pushed up exactly as hard as all its rivals
-# together are pushed down. To check the formula, nudge each logit in turn and watch the helper's loss.
+# Both $\lambda$ and $o$ sum to 1, so the slopes sum to 0: the true logit is pushed up exactly as hard as all its
+# rivals together are pushed down. To check the formula, nudge each logit in turn and watch the helper's loss.
 
 # %%
 gradient = shares - np.array([1, 0, 0])
@@ -293,8 +295,8 @@ print("gradient", *(f"{slope:+.3f}" for slope in gradient))
 # $$\lambda_1 = \frac{e^{z_1}}{e^{z_0} + e^{z_1}} = \frac{1}{e^{-(z_1 - z_0)} + 1} = \mathrm{sigmoid}(z_1 - z_0)$$
 
 # %% [markdown] tags=["step"]
-# The one-hot label is $q = (1 - y,\, y)$, and $\lambda_0 = 1 - \lambda_1$. So the loss is binary cross-entropy, with
-# the gap $z_1 - z_0$ as its one logit:
+# The one-hot label is $o = (1 - y,\, y)$, and $\lambda_0 = 1 - \lambda_1$. So the loss is binary cross-entropy,
+# with the gap $z_1 - z_0$ as its one logit:
 #
 # $$\ell = -\big[(1 - y) \log(1 - \lambda_1) + y \log \lambda_1\big]$$
 
@@ -308,10 +310,11 @@ print(f"softmax {two_logits:.3f}, sigmoid {one_gap:.3f}")
 # ## Fit the penguins
 #
 # Here $x$ is a bill's length and depth, and $y$ one of three species. Class $k$'s parameters act only through
-# $z_k = w_k \cdot x + b_k$. As in lesson 06, multiply its slope by $x$ or by 1, and average over the pairs $i$:
+# $z_k = w_k \cdot x + b_k$. As in lesson 06, multiply its slope by $x$ or by 1, and average over the penguins. For
+# penguin $i$, $x_i$ holds both measurements, and $\lambda_{ik}$ is the probability of class $k$:
 #
-# $$\frac{\partial L}{\partial w_k} = \frac1n \sum_{i=1}^n (\lambda_{ik} - q_{ik})\, x_i \qquad\qquad
-#   \frac{\partial L}{\partial b_k} = \frac1n \sum_{i=1}^n (\lambda_{ik} - q_{ik})$$
+# $$\frac{\partial L}{\partial w_k} = \frac1n \sum_{i=1}^n (\lambda_{ik} - o_{ik})\, x_i \qquad\qquad
+#   \frac{\partial L}{\partial b_k} = \frac1n \sum_{i=1}^n (\lambda_{ik} - o_{ik})$$
 
 # %% [markdown]
 # In code, $w_k$ is column $k$ of a matrix `w`, so `x @ w + b` holds all the logits, one row a penguin.
@@ -331,8 +334,8 @@ for t in range(1001):
     w, b = w - rate * x.T @ misses / len(y), b - rate * misses.mean(axis=0)
 
 # %% [markdown]
-# The last of the way is slow, and `ml.fit` finishes it. We compare losses and not parameters, because adding one number
-# to all three intercepts gives the same model.
+# Descent crawls near the bottom, so we let `ml.fit` find it. We compare losses and not parameters, because adding one
+# number to all three intercepts gives the same model.
 
 # %%
 best = ml.fit(classifier, x, y, start={"w": np.zeros((2, 3)), "b": np.zeros(3)})
@@ -362,8 +365,9 @@ ml.explorers.decision_regions()
 # 3. Give it a bill 30 mm long and 23 mm deep, unlike any in the data. How sure is the model?
 
 # %% [markdown]
-# The softmax must share all of its probability among the classes that it has, and cannot say "none of these". Notice
-# too that a lower loss need not mean more right answers: step 300 gets 331 right, and the lowest loss 330.
+# Where the regions meet, the three logits tie, so each class gets a third. Far from the data the model is all but
+# certain: the softmax must share all of its probability among the classes that it has, and cannot say "none of these".
+# Notice too that a lower loss need not mean more right answers: step 300 gets 331 right, and the lowest loss 330.
 
 # %% [markdown] tags=["slide"]
 # ## A slip: softmax twice
@@ -382,7 +386,7 @@ print(f"softmax run twice: {ml.nll(ml.Categorical(logits=perfect.probs), 0):.3f}
 # ### Exercise: labels with some doubt
 #
 # A one-hot label rewards an ever larger gap between the logits. **Label smoothing** replaces it by a target that
-# spreads a fraction $\alpha$ evenly over all $K$ classes: $(1 - \alpha)\, q_k + \alpha / K$. Return the mean
+# spreads a fraction $\alpha$ evenly over all $K$ classes: $(1 - \alpha)\, o_k + \alpha / K$. Return the mean
 # cross-entropy from that target to the model. `y` has shape `(n,)`, `logits` has shape `(n, K)` and may be of any size,
 # and `alpha` is a number.
 
@@ -401,8 +405,8 @@ def my_smoothed_ce(y, logits, alpha):
 ml.check("smoothed_ce", my_smoothed_ce)
 
 # %% [markdown] tags=["hint"]
-# Go back to $-\sum_k q_k \log \lambda_k$, with the target in place of $q$. No term drops out now. `np.eye(K)[y]` gives
-# the one-hot labels.
+# Go back to $-\sum_k o_k \log \lambda_k$, with the target in place of $o$. No term drops out now.
+# `np.eye(K)[y]` gives the one-hot labels.
 
 # %% [markdown] tags=["hint"]
 # Each $\log \lambda_k$ is $z_k$ minus its row's log-sum-exp. Sum over the classes, then average over the rows.

@@ -50,8 +50,8 @@ print(f"{len(y)} penguins, from {y.min():.1f} to {y.max():.1f} kg")
 # %% [markdown] tags=["slide"]
 # ## Follow the recipe
 #
-# **1. Choose a distribution over $y$.** Penguins with equal flippers differ in mass for many small reasons that add
-# up, which suggests a normal distribution with some mean $\mu$ and standard deviation $\sigma$:
+# **1. Choose a distribution over $y$.** Penguins with the same flipper length $x$ differ in mass $y$ for many small
+# reasons that add up, which suggests a normal distribution with some mean $\mu$ and standard deviation $\sigma$:
 #
 # $$\mathcal{N}(y;\, \mu, \sigma^2) = \frac{1}{\sqrt{2\pi\sigma^2}} \exp\left(-\frac{(y - \mu)^2}{2\sigma^2}\right)$$
 
@@ -97,8 +97,8 @@ print(f"{len(y)} penguins, from {y.min():.1f} to {y.max():.1f} kg")
 # $$\hat{y} = \arg\max_y\, p_\theta(y \mid x) = f_\theta(x)$$
 
 # %% [markdown] tags=["step"]
-# **Least squares is maximum likelihood for a normal distribution of fixed width.** To prefer guesser B is to believe
-# that large errors are very rare, as a normal distribution says they are.
+# Minimising the MSE is called *least squares*. **Least squares is maximum likelihood for a normal distribution of fixed
+# width.** To prefer guesser B is to believe that large errors are very rare, as a normal distribution says they are.
 
 # %% [markdown]
 # ### Exercise: mean squared error
@@ -168,8 +168,8 @@ print(f"w = {best['w']:.3f} kg per cm, b = {best['b']:.3f} kg")
 # %% [markdown] tags=["slide"]
 # ## Where is the KL?
 #
-# Average over the truth $p(x, y)$ instead of over a sample. By lesson 02, the conditional KL is that expected NLL
-# minus the conditional entropy $H(Y \mid X)$, which has no $\theta$ in it:
+# Average the NLL over the truth $p(x, y)$ instead of over a sample. By lesson 02, the conditional KL is that expected
+# NLL minus the conditional entropy $H(Y \mid X)$, which has no $\theta$ in it:
 #
 # $$\mathbb{E}_{x}\, \mathrm{KL}\big(p(y \mid x) \,\Vert\, p_\theta(y \mid x)\big)
 #   = \mathbb{E}_{x, y}\big[-\log p_\theta(y \mid x)\big] - H(Y \mid X)$$
@@ -179,9 +179,11 @@ print(f"w = {best['w']:.3f} kg per cm, b = {best['b']:.3f} kg")
 #
 # $$= \frac{\mathbb{E}_{x, y}\big[(y - f_\theta(x))^2\big]}{2\sigma^2} + \tfrac12 \log(2\pi\sigma^2) - H(Y \mid X)$$
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # Nobody knows the true distribution of penguins, so to see a KL we need simulated data. The next explorer draws 12
-# points from the truth $x \sim \mathcal{N}(0, 1)$, $y \mid x \sim \mathcal{N}(0.8x + 0.5,\, 0.6^2)$.
+# points from the straight truth of lesson 02:
+#
+# $$x \sim \mathcal{N}(0, 1) \qquad\qquad y \mid x \sim \mathcal{N}(0.8x + 0.5,\, 0.6^2)$$
 
 # %% [markdown] tags=["predict"]
 # You have found the best line for $\sigma = 0.6$. Now you halve $\sigma$. What happens to the best line?
@@ -219,7 +221,8 @@ ml.explorers.squared_error()
 #   \frac{\partial\, \mathrm{MSE}}{\partial b} = -\frac2n \sum_{i=1}^n r_i$$
 
 # %% [markdown] tags=["step"]
-# Gradient descent takes step after step against this gradient, scaled by the learning rate $\eta$:
+# Since $-r_i$ is the prediction minus $y_i$, this has the form of lesson 06's gradient, doubled. Again we step
+# against it, with learning rate $\eta$:
 #
 # $$\theta \leftarrow \theta - \eta\, \nabla \mathrm{MSE}(\theta)$$
 
@@ -259,14 +262,17 @@ ml.check("mse_gradient", my_mse_gradient)
 ml.explorers.learning_rate()
 
 # %% [markdown]
-# **Try it.** The descent starts from $w = b = 0$.
+# **Try it.** The descent starts from $w = b = 0$. The dotted level on the right is the lowest MSE.
 #
 # 1. Drag $t$ up from 0. Which does the path do first: drop into the valley, or travel along it?
 # 2. Set $t$ to 30 and raise $\eta$ slowly. Find where the path begins to zigzag, and where the loss begins to climb.
 # 3. Press **Go to the quickest rate**. How far is that rate from disaster?
 
 # %% [markdown]
-# This is one place where $\sigma$ does matter. The gradient of the NLL is that of the MSE divided by $2\sigma^2$, so
+# The valley's gentle floor calls for a large rate, but its steep walls allow only a small one. So the quickest rate
+# lies just short of disaster.
+#
+# If you descend the NLL instead, $\sigma$ does matter. The NLL's gradient is that of the MSE divided by $2\sigma^2$, so
 # halving $\sigma$ acts like a learning rate four times as large.
 
 # %% [markdown] tags=["slide"]
@@ -284,7 +290,7 @@ ml.explorers.learning_rate()
 
 # %% [markdown] tags=["slide"]
 # The constant appears $d$ times, and the squares add up to the squared length $\Vert y - \mu \Vert^2$. Average over the
-# $n$ pairs:
+# $n$ pairs, in which each $y_i$ is a whole vector:
 #
 # $$L(\theta) = +\frac{d}{2} \log 2\pi + \frac12 \cdot \frac1n \sum_{i=1}^n \Vert y_i - f_\theta(x_i) \Vert^2$$
 #
@@ -307,7 +313,7 @@ print(f"mean NLL {vector_loss:.3f} nats")
 
 # %% [markdown] tags=["step"]
 # **A slip: the sign of the constant.** The log-density has $-\frac{d}{2} \log 2\pi$, and it is easy to negate the
-# square and forget the constant. The best $\theta$ survives. Every loss that you report is wrong.
+# squares but leave that sign as it was. The best $\theta$ survives, but every loss that you report is wrong.
 
 # %%
 slipped_loss = -d / 2 * np.log(2 * np.pi) + half_squared_length
@@ -315,8 +321,8 @@ print(f"with the slip {slipped_loss:.3f} nats")
 print(f"that claims densities {np.exp(vector_loss - slipped_loss):.1f} times too high")
 
 # %% [markdown]
-# The slipped "density" integrates to $(2\pi)^2 \approx 39.5$ instead of 1, so this model would win any comparison
-# with an honest one by cheating.
+# The slipped "density" integrates to $(2\pi)^2 \approx 39.5$ instead of 1, so this model would beat far better
+# ones by cheating.
 #
 # ### Exercise: outputs in different units
 #
@@ -354,7 +360,7 @@ ml.check("vector_nll", my_vector_nll)
 # 4. Drop the positive factor and negate, so minimise $-\sum_i \exp\left(-r_i^2 / (2\sigma^2)\right)$.
 
 # %% [markdown] tags=["hint"]
-# Try each step on two points with densities 0.5 and 0.5, and again with densities 2 and 0. Which pair does it prefer?
+# Try each step on two points with densities 0.5 and 0.5, and again with densities 2 and 0. Which case does it prefer?
 
 # %% [markdown] tags=["solution"]
 # Step 3 loses the log. The log of a product is the sum *of the logs*:
@@ -389,7 +395,7 @@ for width in (0.4, 0.1):
     print(f"summed densities, σ = {width}: w = {wrong_w:.2f}, b = {wrong_b:.2f}")
 
 # %% [markdown]
-# It gives another line, near enough to pass unnoticed, and that line depends on $\sigma$. The true NLL's never does.
+# It gives another line, near enough to pass unnoticed, and that line depends on $\sigma$. The NLL's line never does.
 #
 # ## Does MSE need normal noise?
 
@@ -405,8 +411,8 @@ for width in (0.4, 0.1):
 #   Squared error is lowest at the mean, whatever the shape of the noise. The proof is next.
 
 # %% [markdown] tags=["slide"]
-# Fix one $x$. Let $m$ be the true mean of $y$ there, and $c$ our prediction. Write $y - c$ as $(y - m) + (m - c)$, and
-# expand the square. All expectations are over $p(y \mid x)$:
+# Fix one $x$. Let $m$ be the true mean of $y$ there, and $c$ our prediction. As in lesson 01, write $y - c$ as
+# $(y - m) + (m - c)$, and expand the square. All expectations are over $p(y \mid x)$:
 #
 # $$\mathbb{E}\big[(y - c)^2\big] = \mathbb{E}\big[(y - m)^2\big] + 2(m - c)\, \mathbb{E}[y - m] + (m - c)^2$$
 
@@ -429,8 +435,8 @@ slope, intercept = np.polyfit(inputs, outputs, deg=1)
 print(f"least squares: y = {slope:.2f} x + {intercept:.2f}")
 
 # %% [markdown]
-# Least squares found the mean, $2x + 1$, and not the mode, $2x$. What wrong noise does cost you is the rest of the
-# distribution: the bells are the wrong shape, and a loss that matched the noise could learn more from the same data.
+# Least squares found the mean, $2x + 1$, and not the mode, $2x$. Assuming normal noise still has a price: the model's
+# bells are the wrong shape, and a loss that matched the noise could learn more from the same data.
 
 # %% [markdown] tags=["slide"]
 # ## Recap
