@@ -104,6 +104,12 @@ EXERCISES = [
                 lambda training, held_out, k: held_out_loss(training, held_out, k) - np.log(1 + k / len(training)),
             ),
             (
+                "You add only 1 to the total. Each of the k classes gains 1, so the total gains k.",
+                lambda training, held_out, k: (
+                    held_out_loss(training, held_out, k) - np.log((len(training) + k) / (len(training) + 1))
+                ),
+            ),
+            (
                 "You use the counts as they are. Add 1 to each first, so that no class is ruled out.",
                 lambda training, held_out, k: -np.mean(np.log(empirical_distribution(training, k)[held_out])),
             ),

@@ -74,10 +74,17 @@ EXERCISES = [
                 "You have forced the loss to be positive. A density can exceed 1, so an NLL can be negative.",
                 lambda densities: abs(nll_from_densities(densities)),
             ),
+            (
+                "You weight each log by its density, as in an entropy. The data have done the weighting already, so "
+                "each point counts 1/n.",
+                lambda densities: -np.sum(densities * np.log(densities)),
+            ),
         ],
         edges={
             "This is right for a few points, but with many the product underflows to 0 or overflows. Take the log of "
-            "each density before you combine them, and add no epsilon.": [([0.01] * 200,), ([100.0] * 200,)]
+            "each density before you combine them.": [([0.01] * 200,), ([100.0] * 200,)],
+            "This is right until a density is tiny. Its log is still an ordinary number, so add no epsilon and clip "
+            "nothing.": [([0.5, 1e-30],)],
         },
     ),
     Exercise(
@@ -107,6 +114,14 @@ EXERCISES = [
             (
                 "Your mean is w for every delivery. The model computes it from the distance: m = w x.",
                 lambda x, y, w: delivery_nll(np.ones_like(x), y, w),
+            ),
+            (
+                "Python reads y / w * x as (y / w) * x. Put brackets round w * x.",
+                lambda x, y, w: np.mean(np.log(w * x) + y / w * x),
+            ),
+            (
+                "You have left out log x. That moves no optimum, but the whole mean NLL is wanted, with log m in it.",
+                lambda x, y, w: np.mean(np.log(w) + y / (w * x)),
             ),
         ],
         edges={

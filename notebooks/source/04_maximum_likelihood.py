@@ -68,7 +68,8 @@ for lam in (0.1, 0.5, 2 / 3, 0.9, 1):
 #   A fair coin gives heads half the time. It does not follow that half of the coins that give heads are fair.
 
 # %% [markdown]
-# If the likelihood were a density over $\lambda$, the area under it would be 1. It is $\tfrac13 - \tfrac14$:
+# If the likelihood were a density over $\lambda$, the area under it would be 1. But
+# $\int_0^1 (\lambda^2 - \lambda^3)\, d\lambda = \tfrac13 - \tfrac14$:
 
 # %%
 midpoints = (np.arange(1000) + 0.5) / 1000
@@ -101,19 +102,19 @@ ml.check("coin_likelihood", my_coin_likelihood)
 #
 # $$p_\theta(\text{data}) = \prod_{i=1}^n p_\theta(x_i, y_i)$$
 
+# %% [markdown]
+# The two assumptions together are called **i.i.d.** They suit people picked at random. They do not suit the
+# temperatures of successive days, where each value gives away much of the next.
+
 # %% [markdown] tags=["step"]
 # As in lesson 03, the model leaves the inputs to the truth: $p_\theta(x, y) = p(x)\, p_\theta(y \mid x)$. Gather the
 # two kinds of factor:
 #
 # $$p_\theta(\text{data}) = \prod_{i=1}^n p(x_i) \cdot \prod_{i=1}^n p_\theta(y_i \mid x_i)$$
 
-# %% [markdown]
-# The two assumptions together are called **i.i.d.** They suit people picked at random. They do not suit the
-# temperatures of successive days, where each value gives away much of the next.
-
 # %% [markdown] tags=["slide"]
-# **Drop the inputs.** $\prod_i p(x_i)$ is a positive number with no $\theta$ in it. It changes the height of the peak
-# but not its place, so we never need to know it. The best $\theta$ maximises what is left:
+# **Drop $p(x_i)$.** The product $\prod_i p(x_i)$ is positive and has no $\theta$ in it. It changes the height of the
+# peak but not its place, so we never need to know it. The best $\theta$ maximises what is left:
 #
 # $$\hat\theta = \arg\max_\theta \underbrace{\prod_{i=1}^n p_\theta(y_i \mid x_i)}_{\text{likelihood}}$$
 
@@ -131,7 +132,7 @@ ml.check("coin_likelihood", my_coin_likelihood)
 
 # %% [markdown] tags=["step"]
 # **Divide by $n$.** Again the best $\theta$ stays put, and the loss no longer grows with the amount of data. The
-# **mean NLL** is the model's average surprise at the data, in nats:
+# **mean NLL**, our loss $L$, is the model's average surprise at the data, in nats:
 #
 # $$L(\theta) = -\frac1n \sum_{i=1}^n \log p_\theta(y_i \mid x_i)$$
 
@@ -144,8 +145,7 @@ ml.check("coin_likelihood", my_coin_likelihood)
 # $$\text{likelihood} = \prod_{i=1}^5 \mathcal{N}(y_i;\, \mu, \sigma^2)$$
 
 # %% [markdown]
-# Here are the three scores for one such model. The helper `ml.nll` takes a distribution and the data, and returns the
-# mean NLL.
+# Score one such model. The helper `ml.nll` takes a distribution and the data, and returns the mean NLL.
 
 # %%
 times = np.array([1.8, 1.9, 2.0, 2.1, 2.3])
@@ -179,8 +179,8 @@ ml.explorers.likelihood_stems()
 # 3. Press **Reset**. Two stems are tall, so why is the likelihood nearly 0? Which curves still show which way to go?
 
 # %% [markdown]
-# One short stem is enough to ruin a product: the model has to account for *every* point. As for the sign, it depends on
-# the units. Here is one model of the same swings, timed in seconds and then in milliseconds:
+# One short stem is enough to flatten the product, though its log still slopes: the model has to account for *every*
+# point. The sign of the NLL depends on the units. Here is one model of the swings, in seconds and in milliseconds:
 
 # %%
 for unit, scale in (("seconds", 1), ("milliseconds", 1000)):
@@ -198,8 +198,8 @@ print(f"log 1000 = {np.log(1000):.2f}")
 # This is **underflow**. Every model then ties at 0, and there is no peak to find.
 
 # %% [markdown]
-# How soon? Draw points from the standard normal, $\mathcal{N}(0, 1)$, and multiply their densities until the product is
-# 0. Do it for 1000 samples, in NumPy's usual `float64` and in `float32`, which is common in deep learning.
+# How soon? Draw points from the standard normal, $\mathcal{N}(0, 1)$, and multiply their densities until the product
+# is 0. Repeat that 1000 times, in NumPy's usual `float64` and in `float32`, which is common in deep learning.
 
 # %%
 standard = ml.Normal(0, 1)
@@ -210,11 +210,11 @@ for kind in ("float64", "float32"):
     products = np.cumprod(factors.astype(kind), axis=1)
     first_zero = np.argmax(products == 0, axis=1) + 1
     low, middle, high = np.percentile(first_zero, [5, 50, 95], method="nearest")
-    print(f"{kind}: 0 after about {middle} points (from {low} to {high} in nine samples of ten)")
+    print(f"{kind}: 0 after about {middle} points (from {low} to {high} nine times in ten)")
 
 # %% [markdown]
 # We could have foreseen that. On average each point lowers the log of the product by the entropy $H(p)$, its expected
-# surprise. So the product lasts until $n\,H(p)$ has used up the room between 1 and the smallest positive number.
+# surprise. So the product lasts until $-n\,H(p)$ reaches the log of the smallest positive number.
 
 # %%
 entropy = ml.entropy(standard)
@@ -311,19 +311,22 @@ for n in (100, 10_000, 1_000_000):
 ml.explorers.settling_surface()
 
 # %% [markdown]
-# **Try it.** The dashed rings are contours of the right-hand surface, copied onto the middle one for comparison.
+# **Try it.** The dashed circles are contours of the right-hand surface, copied onto the middle one for comparison.
 #
 # 1. Step through *which sample* to draw new data. Which surface moves, and which never does?
 # 2. Press **Reset**, **Go to the truth**, and then **Go to the lowest NLL**. The mean NLL falls. What does the KL do?
 # 3. Raise $n$ to 500, go to the lowest NLL again, and read the KL. Then move $w$ and $b$ a little. Both the mean NLL
 #    and the KL change, but their difference stays near one number. Which?
+#
+# A small sample's lowest point chases its noise, and pays in KL. With more data, the two surfaces nearly coincide.
 
 # %% [markdown] tags=["slide"]
 # ## The recipe
 #
 # **1. Choose a distribution over $y$.** It must suit the values that $y$ can take.
 #
-# **2. Let the model compute its parameters from $x$.** Its raw output, $f_\theta(x)$, sets them.
+# **2. Let the model compute its parameters from $x$.** The raw output $f_\theta(x)$ sets the *distribution's*
+# parameters, such as a normal's mean.
 #
 # **3. Minimise the NLL.** Find the $\hat\theta$ with the lowest $L(\theta)$ on the data.
 #
@@ -357,8 +360,8 @@ print(f"w = {grid[row]:.2f}, b = {grid[column]:.2f}, mean NLL {surface.min():.3f
 # %% [markdown]
 # ### Exercise: a loss of your own
 #
-# A delivery over a distance $x$ takes a time $y$, which cannot be negative. For step 1, choose the exponential density
-# with mean $m$. For step 2, let $m = wx$:
+# A delivery over a distance $x$ takes a time $y$, which cannot be negative. For step 1, choose lesson 01's exponential
+# density, with mean $m$ and so rate $1/m$. For step 2, let $m = wx$:
 #
 # $$p_\theta(y \mid x) = \frac1m \exp\left(-\frac{y}{m}\right)$$
 #
@@ -397,7 +400,7 @@ ml.check("delivery_nll", my_delivery_nll)
 #
 # $$L(\lambda) = -\frac{k}{n} \log\lambda - \frac{n - k}{n} \log(1 - \lambda)$$
 #
-# Set the derivative to zero. The chain rule gives the second term another minus:
+# Set the derivative to zero. The derivative of $1 - \lambda$ gives the second term another minus:
 #
 # $$-\frac{k}{n\lambda} + \frac{n - k}{n(1 - \lambda)} = 0$$
 #

@@ -29,13 +29,14 @@ import mlteach as ml
 # $$-\tfrac{1}{10} (\log 0.5 + \log 0.5 + \log 0.3 + \dots + \log 0.5) = 0.938$$
 
 # %% [markdown] tags=["step"]
-# **From a tally.** Six days had sun, three cloud and one rain. Weight each surprise by its share:
+# **From a tally.** Six days had sun, three cloud and one rain. Weighting each surprise by its share gives a
+# cross-entropy, with the tally in the place of the truth:
 #
 # $$-(0.6 \log 0.5 + 0.3 \log 0.3 + 0.1 \log 0.2) = 0.938$$
 
 # %% [markdown]
-# The second is the first with like terms collected. It also has the form of a cross-entropy, with the tally in the
-# place of the truth. In code, the $K = 3$ kinds of weather are the classes 0, 1 and 2.
+# The second is the first with like terms collected. Kinds of outcome are called **classes**, and in code our $K = 3$
+# classes have the **labels** 0, 1 and 2.
 
 # %%
 days = np.array([0, 0, 1, 0, 2, 0, 1, 1, 0, 0])
@@ -57,8 +58,9 @@ print(f"day by day {day_by_day:.3f} nats, from the tally {from_tally:.3f} nats")
 # $$\hat{p}_n(y) = \frac1n \sum_{i=1}^n \delta(y - y_i)$$
 
 # %% [markdown] tags=["step"]
-# $\delta(y - y_i)$ is a **point mass**: all of the probability, at $y_i$. For classes it is 1 at $y_i$ and 0 elsewhere,
-# so $\hat{p}_n$ is the tally. For continuous $y$, picture a bump of area 1 on $y_i$, squeezed to no width.
+# $\delta(y - y_i)$ is a **point mass**: all of the probability, at $y_i$. For classes, such as sun or rain, it is 1 at
+# $y_i$ and 0 elsewhere, so $\hat{p}_n$ is the tally. For continuous $y$, picture a bump of area 1 on $y_i$, squeezed
+# to no width.
 
 # %% [markdown]
 # ### Exercise: the tally
@@ -155,8 +157,8 @@ ml.explorers.entropy_floor()
 # **Try it.** The held-out loss is measured on 2000 fresh points, and the dashed level is the entropy.
 #
 # 1. Move $\mu$ and $\sigma$ to shrink the first bar. Which part will not shrink? Check with **Go to the truth**.
-# 2. The first 8 points happen to be bunched. Press **Go to the lowest training loss**: that loss is now far *below*
-#    the entropy. Is the model better than the truth? Which bar tells you?
+# 2. The 8 training points happen to be bunched, so even the truth's training loss is *below* the entropy. Press
+#    **Go to the lowest training loss**, and it falls further. Is that model better than the truth? Which bar tells you?
 # 3. Raise $n$ to 200 and press it again. What has happened to the two curves on the right?
 
 # %% [markdown] tags=["slide"]
@@ -211,13 +213,14 @@ ml.check("label_noise_floor", my_label_noise_floor)
 # ## Below the floor: overfitting
 #
 # Suppose that the model can express the truth. The fit $\hat\theta$ has the lowest training loss of all, so it does at
-# least as well there as the truth, whose loss averages $H(p)$. On fresh data it pays its KL. Averaged over samples,
+# least as well there as the truth, whose loss averages $H(p)$. On fresh data it pays $H(p)$ plus its KL. Averaged
+# over many training sets,
 #
 # $$\text{training loss} \;\le\; H(p) \;\le\; \text{held-out loss}$$
 
 # %% [markdown] tags=["step"]
 # The fit has learned accidents of its sample. When a closer fit to the training data makes the held-out loss worse,
-# the model is **overfitting**. Choose between models by their held-out loss.
+# the model is **overfitting**. More data narrow the gap. Choose between models by their held-out loss.
 
 # %% [markdown]
 # The more a model can bend, the more accidents it learns. Draw 20 training pairs from the line $0.8x + 0.5$, with
@@ -242,8 +245,8 @@ for degree in (0, 1, 3, 5, 7):
     print(f"degree {degree}: training loss {best.nll:.2f}, held-out loss {held_out:.2f}")
 
 # %% [markdown]
-# The training loss can only fall, since each polynomial includes the simpler ones, and from degree 1 it is below the
-# floor. The held-out loss is lowest at degree 1, the shape of the truth. Degree 0 is the model that ignores $x$.
+# A higher degree can only lower the training loss, since it includes the simpler polynomials. From degree 1 that loss
+# is below the floor. The held-out loss is lowest at degree 1, the shape of the truth. Degree 0 ignores $x$.
 #
 # ### Exercise: score on held-out data
 #
@@ -269,7 +272,7 @@ ml.check("held_out_loss", my_held_out_loss)
 # %% [markdown] tags=["slide"]
 # ## Is the loss also a KL from the data?
 #
-# A KL is a cross-entropy minus an entropy, and we have just found the cross-entropy:
+# Leave out the inputs again. A KL is a cross-entropy minus an entropy, and the cross-entropy is $L(\theta)$:
 #
 # $$\mathrm{KL}(\hat{p}_n \,\Vert\, p_\theta) = L(\theta) - H(\hat{p}_n)$$
 #
@@ -298,7 +301,8 @@ print(f"the forecast: mean NLL {day_by_day:.3f} - entropy {ml.entropy(tally):.3f
 ml.explorers.narrow_bumps()
 
 # %% [markdown]
-# **Try it.** The model has $\sigma = 1$. The density axis is compressed, so that the spikes fit on it.
+# **Try it.** The model has $\sigma = 1$. The density axis is compressed, so that the spikes fit on it. Like an NLL,
+# the entropy of a density can be negative.
 #
 # 1. Drag $h$ from its right end to its left. Which two numbers become equal?
 # 2. Read the KL near $h = 0.1$, $0.01$ and $0.001$. Roughly how much does each tenfold narrowing add?
@@ -316,8 +320,8 @@ ml.explorers.narrow_bumps()
 # $$H(\hat{p}_{n,h}) \approx \log n + \tfrac12 \log(2\pi e) + \log h$$
 
 # %% [markdown] tags=["slide"]
-# Subtract that entropy from the cross-entropy, which settles on $L(\theta)$. As $h \to 0$, the term $-\log h$
-# grows without bound:
+# As $h \to 0$ the bumps become point masses, so the cross-entropy settles on $L(\theta)$. Subtract the entropy, and
+# each tenfold narrowing adds $\log 10$ to the KL:
 #
 # $$\mathrm{KL}(\hat{p}_{n,h} \,\Vert\, p_\theta) \approx L(\theta) - \log n - \tfrac12 \log(2\pi e) - \log h
 #   \;\to\; \infty$$
@@ -388,7 +392,7 @@ for n in (2, 100, 10_000):
 # - The mean NLL is exactly the cross-entropy $H(\hat{p}_n, p_\theta)$. Conditional KL, joint KL and likelihood all lead
 #   to it.
 # - A perfect model's expected loss is the entropy of the truth, not zero.
-# - Training loss can sink below that floor by overfitting. Judge by held-out loss.
+# - Training loss can sink below that floor, by luck or by overfitting. Judge by held-out loss.
 # - For continuous $y$, $\mathrm{KL}(\hat{p}_n \,\Vert\, p_\theta)$ is infinite, but the cross-entropy is not.
 #
 # Next, the recipe meets a yes-or-no question: [06 · Binary cross-entropy](06_binary_cross_entropy.ipynb).

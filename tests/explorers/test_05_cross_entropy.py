@@ -31,6 +31,7 @@ def test_the_truth_pays_the_entropy_and_no_kl():
     numbers = shown(explorer)
     assert numbers["KL"] == 0
     assert numbers["held-out loss"] == pytest.approx(numbers["entropy"], abs=0.02)
+    assert numbers["training loss"] < numbers["entropy"]
 
 
 def test_eight_points_are_overfitted_and_two_hundred_much_less():
