@@ -47,8 +47,7 @@ def network_training(
     picture = Picture(1.5, 1, 1) if truth else Picture(1.25, 1)
     data, losses, *_ = picture.panels
     every_x, labels = np.r_[x, unseen_x], (literal(names[0]), literal(names[1]))
-    prediction = PredictionPanel(data, every_x, np.r_[y, unseen_y], unseen[0].support, labels)
-    data.lines[-1].remove()  # the panel is sized for all the rows, but the two sets must look different
+    prediction = PredictionPanel(data, every_x, np.r_[y, unseen_y], unseen[0].support, labels, show_data=False)
     data.points(unseen_x, unseen_y, CONTRAST, markersize=2.2)
     data.points(x, y, DATA, markersize=5 if len(x) < 100 else 3)
     losses.setup("Does held-out loss follow?", step_axis, ("mean NLL (nats)", *padded([*curves.values()])))

@@ -36,9 +36,12 @@ class PredictionPanel:
     """Draws the data at once, and a prediction each time `draw` is called.
 
     With one input the prediction is continuous along x. With several it is shown at each row, against the first.
+    With `show_data=False` the axes still fit the data, but the caller draws the dots.
     """
 
-    def __init__(self, panel: Panel, x: Array, y: Array, support: str, names: tuple[str, str]) -> None:
+    def __init__(
+        self, panel: Panel, x: Array, y: Array, support: str, names: tuple[str, str], *, show_data: bool = True
+    ) -> None:
         self._panel, self._y, self._support = panel, y, support
         inputs = x.reshape(len(x), -1)
         self._by_row = inputs.shape[1] > 1
@@ -50,20 +53,17 @@ class PredictionPanel:
             self._across = np.linspace(first, last, _COLUMNS)
             self._x = self._across.reshape(-1, *x.shape[1:])
         title = "Each row and its prediction" if self._by_row else "Data and predicted distribution"
-        dots = {"markersize": 4.5 if len(y) < 500 else 2, "alpha": 0.65}
         if support == "classes":
             quantity = "probability of its own class" if self._by_row else "probability of the class"
             classes = np.unique(y).astype(int)
             spacing = min(0.06, 0.3 / len(classes))
             panel.setup(title, (names[0], *limits), (quantity, -spacing * (len(classes) + 1), 1.04), yticks=[0, 0.5, 1])
-            for row, label in enumerate(classes):
-                name = f"class {label}" if len(classes) <= 10 else ""
-                panel.points(inputs[y == label, 0], -spacing * (row + 1), class_role(label), name, **dots)
-            self._classes = classes
+            self._classes, self._spacing = classes, spacing
         else:
             heights = padded([0, 1]) if support == "binary" else padded(y, 0.2)
             panel.setup(title, (names[0], *limits), (names[1], *heights))
-            panel.points(inputs[:, 0], y, DATA, "data", **dots)
+        if show_data:
+            self._draw_data(inputs[:, 0])
 
     def draw(self, predict: Predict) -> None:
         predicted, n = predict(self._x), len(self._across)
@@ -79,6 +79,15 @@ class PredictionPanel:
             self._draw_counts(predicted)
         elif self._support != "binary":
             self._draw_density(predicted)
+
+    def _draw_data(self, x: Array) -> None:
+        dots = {"markersize": 4.5 if len(x) < 500 else 2, "alpha": 0.65}
+        if self._support != "classes":
+            self._panel.points(x, self._y, DATA, "data", **dots)
+            return
+        for row, label in enumerate(self._classes):
+            name = f"class {label}" if len(self._classes) <= 10 else ""
+            self._panel.points(x[self._y == label], -self._spacing * (row + 1), class_role(label), name, **dots)
 
     def _draw_classes(self, predicted: Distribution) -> None:
         probabilities = np.exp(_log_probs(predicted, self._classes, len(self._across)))
