@@ -37,6 +37,14 @@ EXERCISES = [
                 lambda y, mu: np.sqrt(np.mean((y - mu) ** 2)),
             ),
             (
+                "This is the standard deviation of the residuals. The Laplace NLL has no square in it.",
+                lambda y, mu: np.std(y - mu),
+            ),
+            (
+                "No square root is needed. Multiply the derivative by s², and s is left to the first power.",
+                lambda y, mu: np.sqrt(laplace_scale(y, mu)),
+            ),
+            (
                 "This is the median of the misses. The median is the best centre; the scale has its own derivative.",
                 lambda y, mu: np.median(np.abs(y - mu)),
             ),
@@ -96,6 +104,10 @@ EXERCISES = [
             (
                 "The last term has the wrong sign. Dividing a density by y subtracts log y from its logarithm.",
                 lambda y, mu, sigma: log_normal_log_prob(y, mu, sigma) + 2 * np.log(y),
+            ),
+            (
+                "You divide the log-density by y. It is the density that is divided, so its logarithm loses log y.",
+                lambda y, mu, sigma: Normal(mu, sigma).log_prob(np.log(y)) / y,
             ),
             (
                 "You compare y itself with μ. It is log y that is normal.",

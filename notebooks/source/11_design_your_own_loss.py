@@ -34,8 +34,8 @@ print(f"mean {minutes.mean():.0f} minutes, median {np.median(minutes):.0f} minut
 # %% [markdown] tags=["slide"]
 # ## Outliers: the Laplace distribution
 #
-# **1. Choose a distribution over $y$.** The Laplace density has a centre $\mu$ and a width $s$, called its scale. Its
-# exponent has no square, so its tails fall more slowly than a normal's:
+# **1. Choose a distribution over $y$.** The Laplace density has a centre $\mu$ and a scale $s$, which plays the part
+# of $\sigma$. Its exponent has no square, so its tails fall more slowly than a normal's:
 #
 # $$p(y) = \frac{1}{2s} \exp\left(-\frac{\lvert y - \mu \rvert}{s}\right)$$
 
@@ -50,8 +50,8 @@ print(f"mean {minutes.mean():.0f} minutes, median {np.median(minutes):.0f} minut
 # $$L(\theta) = \log 2s + \frac1s \cdot \frac1n \sum_{i=1}^n \lvert r_i \rvert$$
 
 # %% [markdown] tags=["step"]
-# **4. Predict.** The mode is $\mu$. Where does it settle, if one $\mu$ serves all points? Nudge it up: it nears each
-# point above it, and leaves each point below it, by the same amount. So
+# **4. Predict.** The mode is $\mu$. Where does it settle, if one $\mu$ serves all points? Nudge it up:
+# $\lvert r_i \rvert$ grows for each point below it, and shrinks by as much for each point above. So
 #
 # $$\frac{\partial L}{\partial \mu} = \frac{\text{number of points below } \mu - \text{number above}}{ns}$$
 #
@@ -128,10 +128,12 @@ ml.explorers.outlier_pull()
 # **Try it.** Each line is the best fit under its own noise, with $s = 1$. The marks on the last two panels show the
 # moved point's loss and pull under each fit.
 #
-# 1. Drag the point up to 9. Which line follows it, which stands still, and which lets go?
+# 1. Drag the point up to 9, and watch the slopes. Which line follows it, which stands still, and which lets go?
 # 2. Press **Put the point in line**, then raise it slowly. Where is its pull on the t line strongest?
 # 3. With the point at 9, raise $\nu$ to 100. What has Student's t become? Could you have told from the densities alone
 #    that the fits would differ so much?
+#
+# The t pull peaks at $r = \sqrt{\nu}$. Beyond that the line lets go, so with a large $\nu$ it acts like the normal one.
 
 # %% [markdown] tags=["predict"]
 # On the same data, a normal model has a mean squared error of 9 and a Laplace model a mean absolute error of 2. Which
@@ -248,6 +250,9 @@ ml.check("geometric_nll", my_geometric_nll)
 # %% [markdown] tags=["step"]
 # The log of a sum does not split, so no familiar error is left. **The NLL is still a loss**, and we can minimise it.
 
+# %% [markdown]
+# A sigmoid keeps $\alpha$ between 0 and 1. There is no input, so `ml.fit` gets zeros for $x$.
+
 # %%
 flippers = ml.datasets.load("penguins")["flipper_length_mm"].dropna().to_numpy()
 
@@ -287,8 +292,9 @@ print(f"one hump, at {one_hump.mean:.0f} mm: mean NLL {ml.nll(one_hump, flippers
 
 # %% [markdown]
 # The helper has no gamma, so write one. `log_prob` is the formula above, with `gammaln` for $\log \Gamma$. `support`
-# says what $y$ can be: `"real"`, `"positive"`, `"unit"` (0 to 1), `"counts"`, `"binary"` or `"classes"`. The mode is
-# where the derivative of $\log p$, which is $(k - 1)/y - k/\mu$, is zero.
+# says what $y$ can be: `"real"`, `"positive"`, `"unit"` (0 to 1), `"counts"`, `"binary"` or `"classes"`. Those two
+# are enough for `ml.fit`, and a picture also needs `mean` and `mode`. The mode is where the derivative of $\log p$,
+# $(k - 1)/y - k/\mu$, is zero, or at $y = 0$ if $k \le 1$. A parameter may be an array, with an entry for each $x$.
 
 
 # %% tags=["slide"]
@@ -321,7 +327,8 @@ print(f"KL(normal ‖ gamma) = {ml.kl(ml.Normal(2, 1), Gamma(2, k=4)):.3f} nats"
 #
 # $$\ell = k \left(\frac{y}{\mu} + \log \mu\right) + \text{terms without } \mu$$
 #
-# A new loss, and nobody had to invent it. It compares $y$ with $\mu$ by their ratio, not their difference.
+# A new loss, and nobody had to invent it. As $\log \mu = \log y - \log(y / \mu)$, it compares $y$ with $\mu$ by their
+# ratio, not their difference.
 
 # %%
 engel = ml.datasets.load("engel")[::3] / 1000
@@ -336,6 +343,9 @@ def spending(x, w, b, log_k):
 best = ml.fit(spending, income, food, start={"w": 0, "b": 0, "log_k": 0}).params
 print(", ".join(f"{name} = {value:.2f}" for name, value in best.items()))
 print(f"mean NLL {ml.nll(spending(income, **best), food):.3f} nats")
+
+# %% [markdown]
+# A search of a grid agrees.
 
 # %%
 slopes, intercepts = np.linspace(0.2, 1.2, 101), np.linspace(-1, 0.5, 151)
@@ -361,6 +371,9 @@ ml.explore(spending, income, food, w=(0.2, 1.2), b=(-1, 0.5), log_k=(1, 5))
 #
 # 1. Drag `log_k` to each end. Does the lowest point of the surface move? Find the reason in $\ell$.
 # 2. Press **Go to the best fit**. Then lower `b` by 0.4, and raise it by 0.4 instead. Which mistake costs more?
+#
+# $k$ multiplies every term that has $\mu$, so it cannot move the best $\mu$. And too low a mean costs more: $y / \mu$
+# soars as $\mu$ falls, while $\log \mu$ climbs only slowly as it rises.
 #
 # ### Exercise: another family
 #
