@@ -10,19 +10,19 @@ def _inputs(x: Array, w: Array, b: Array) -> Array:
     return np.outer(x, w) + b
 
 
-def _back(x: Array, delta: Array, v: Array | float, slopes: Array | float) -> Array:
-    return np.asarray(np.mean((x * delta)[:, None] * v * slopes, axis=0))
+def _back(x: Array, u: Array, v: Array | float, slopes: Array | float) -> Array:
+    return np.asarray(np.mean((x * u)[:, None] * v * slopes, axis=0))
 
 
 def relu_network(x: Array, w: Array, b: Array, v: Array, c: float) -> Array:
     return np.asarray(_inputs(x, w, b).clip(min=0) @ v + c)
 
 
-def relu_gradient(x: Array, delta: Array, w: Array, b: Array, v: Array) -> Array:
-    return _back(x, delta, v, np.heaviside(_inputs(x, w, b), 0))
+def relu_gradient(x: Array, u: Array, w: Array, b: Array, v: Array) -> Array:
+    return _back(x, u, v, np.heaviside(_inputs(x, w, b), 0))
 
 
-def gamma_delta(y: Array, z: Array, k: float) -> Array:
+def gamma_loss_slope(y: Array, z: Array, k: float) -> Array:
     return k * (np.exp(z) - y) / np.exp(z)
 
 
@@ -48,6 +48,10 @@ EXERCISES = [
                 lambda x, w, b, v, c: relu_network(x, w, b, v, c).clip(min=0),
             ),
             (
+                "The ReLU is on the output, and not on the units. Apply max(a, 0) to each unit's input, then sum.",
+                lambda x, w, b, v, c: (_inputs(x, w, b) @ v + c).clip(min=0),
+            ),
+            (
                 "You add b after the ReLU. It belongs inside, where it sets the x at which the unit switches.",
                 lambda x, w, b, v, c: relu_network(x, w, 0 * b, v, c + b @ v),
             ),
@@ -65,46 +69,46 @@ EXERCISES = [
             mistakes.SUM_FOR_MEAN,
             (
                 "The step through the switch is missing. Where a unit is off, its parameters make no difference.",
-                lambda x, delta, w, b, v: _back(x, delta, v, 1),
+                lambda x, u, w, b, v: _back(x, u, v, 1),
             ),
             (
                 "You multiply by the ReLU's value. The chain rule wants its slope.",
-                lambda x, delta, w, b, v: _back(x, delta, v, _inputs(x, w, b).clip(min=0)),
+                lambda x, u, w, b, v: _back(x, u, v, _inputs(x, w, b).clip(min=0)),
             ),
             (
                 "1 − h² is the slope of tanh. What is the slope of max(a, 0) on each side of zero?",
-                lambda x, delta, w, b, v: _back(x, delta, v, 1 - _inputs(x, w, b).clip(min=0) ** 2),
+                lambda x, u, w, b, v: _back(x, u, v, 1 - _inputs(x, w, b).clip(min=0) ** 2),
             ),
             (
                 "This is the gradient for tanh units. Replace 1 − h² by the slope of max(a, 0).",
-                lambda x, delta, w, b, v: _back(x, delta, v, 1 - np.tanh(_inputs(x, w, b)) ** 2),
+                lambda x, u, w, b, v: _back(x, u, v, 1 - np.tanh(_inputs(x, w, b)) ** 2),
             ),
             (
                 "A factor v is missing. A unit reaches the output only through its v.",
-                lambda x, delta, w, b, v: relu_gradient(x, delta, w, b, np.ones_like(v)),
+                lambda x, u, w, b, v: relu_gradient(x, u, w, b, np.ones_like(v)),
             ),
             (
                 "This is the gradient for b. How far does a unit's input move when w does?",
-                lambda x, delta, w, b, v: relu_gradient(x, delta / x, w, b, v),
+                lambda x, u, w, b, v: relu_gradient(x, u / x, w, b, v),
             ),
         ],
     ),
     Exercise(
-        "gamma_delta",
-        gamma_delta,
+        "gamma_loss_slope",
+        gamma_loss_slope,
         cases=[([2.0, 0.5], [0.0, 1.0], 3.0), ([1.0, 6.0, 0.2], [-1.0, 1.5, 0.5], 0.5)],
         mistakes=[
             (
-                "This is the mean minus y, the Poisson's δ. Differentiate the gamma loss itself.",
+                "This is the mean minus y, the Poisson's u. Differentiate the gamma loss itself.",
                 lambda y, z, k: np.exp(z) - y,
             ),
             (
                 "This is the derivative with respect to μ. One more step of the chain rule leads from μ back to z.",
-                lambda y, z, k: gamma_delta(y, z, k) / np.exp(z),
+                lambda y, z, k: gamma_loss_slope(y, z, k) / np.exp(z),
             ),
-            ("The factor k is missing.", lambda y, z, k: gamma_delta(y, z, 1)),
+            ("The factor k is missing.", lambda y, z, k: gamma_loss_slope(y, z, 1)),
             ("A minus sign is lost: the derivative of exp(−z) is −exp(−z).", lambda y, z, k: k * (1 + y / np.exp(z))),
-            ("This is the loss. δ is its derivative with respect to z.", lambda y, z, k: k * (y / np.exp(z) + z)),
+            ("This is the loss. u is its derivative with respect to z.", lambda y, z, k: k * (y / np.exp(z) + z)),
         ],
     ),
 ]

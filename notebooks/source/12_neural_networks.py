@@ -6,7 +6,7 @@
 # - write a small network in NumPy, and derive its gradient by back-propagation;
 # - train it for real numbers, labels or counts by changing one line;
 # - use the held-out NLL to choose a model, and to know when to stop;
-# - do all this on two columns of your own data.
+# - fit a network to two columns of your own data.
 
 # %% [markdown]
 # About 35 minutes. You need held-out loss from [lesson 05](05_cross_entropy.ipynb), gradient descent from
@@ -14,6 +14,7 @@
 
 # %%
 import numpy as np
+import pandas as pd
 
 import mlteach as ml
 
@@ -36,7 +37,7 @@ import mlteach as ml
 # $$h_j = \tanh(w_j x + b_j) \qquad\qquad z = f_\theta(x) = \sum_{j=1}^m v_j h_j + c$$
 #
 # $w_j$ and $b_j$ set how sharply and where unit $j$ switches, $v_j$ sets how much it matters, and $c$ lifts the whole
-# curve. Together they are $\theta$. With enough switches, it can follow any smooth shape closely.
+# curve. Together they are $\theta$. With enough switches, $z$ can follow any smooth shape closely.
 
 # %% [markdown]
 # We keep $\theta$ in one flat array: all the $w_j$, then the $b_j$, then the $v_j$, and last $c$.
@@ -133,30 +134,30 @@ for model in models:
 # Now go backwards. The chain rule says that each arrow multiplies the derivative by one factor.
 
 # %% [markdown] tags=["slide"]
-# **From $\ell$ back to $z$.** Call this derivative $\delta = \partial \ell / \partial z$ (no relation of lesson 05's
-# point mass). We have met all three:
+# **From $\ell$ back to $z$.** Call this derivative $u = \partial \ell / \partial z$. We have met all three:
 #
-# | | loss $\ell$, less constants | $\delta$ |
+# | | loss $\ell$, less constants | $u$ |
 # |---|---|---|
 # | normal, $\sigma = 1$ | $(y - z)^2 / 2$ | $z - y$ |
 # | Bernoulli | $\log(1 + e^z) - yz$ | $\mathrm{sigmoid}(z) - y$ |
 # | Poisson | $e^z - yz$ | $e^z - y$ |
 
 # %% [markdown] tags=["step"]
-# Each is **the predicted mean minus $y$**. This is the only step in which the distribution appears.
+# Each is **the predicted mean minus $y$**, since a label's mean is its probability of being 1. This is the only step in
+# which the distribution appears.
 
 # %% [markdown] tags=["slide"]
 # **From $z$ back to what it is made of.** In $z = \sum_j v_j h_j + c$, the derivative is 1 for $c$, $h_j$ for $v_j$,
-# and $v_j$ for $h_j$. Multiply each by $\delta$:
+# and $v_j$ for $h_j$. Multiply each by $u$:
 #
-# $$\frac{\partial \ell}{\partial c} = \delta \qquad\qquad \frac{\partial \ell}{\partial v_j} = \delta\, h_j
-#   \qquad\qquad \frac{\partial \ell}{\partial h_j} = \delta\, v_j$$
+# $$\frac{\partial \ell}{\partial c} = u \qquad\qquad \frac{\partial \ell}{\partial v_j} = u\, h_j
+#   \qquad\qquad \frac{\partial \ell}{\partial h_j} = u\, v_j$$
 
 # %% [markdown] tags=["step"]
 # **Through the switch.** The derivative of $\tanh a$ is $1 - \tanh^2 a$, and $\tanh a_j$ is $h_j$. That gives a
 # derivative that we need twice, so call it $g_j$:
 #
-# $$g_j = \frac{\partial \ell}{\partial a_j} = \delta\, v_j\, (1 - h_j^2)$$
+# $$g_j = \frac{\partial \ell}{\partial a_j} = u\, v_j\, (1 - h_j^2)$$
 
 # %% [markdown] tags=["slide"]
 # **From $a_j$ back to its parameters.** In $a_j = w_j x + b_j$, the derivative is $x$ for $w_j$ and 1 for $b_j$:
@@ -170,9 +171,9 @@ for model in models:
 def gradient(model, theta, x, y):
     w, b, v = theta[:-1].reshape(3, -1)
     h = np.tanh(np.outer(x, w) + b)
-    delta = model(x, theta).mean - y
-    g = np.outer(delta, v) * (1 - h**2)
-    sums = [x @ g, g.sum(axis=0), delta @ h, [delta.sum()]]  # w, b, v, c
+    u = model(x, theta).mean - y
+    g = np.outer(u, v) * (1 - h**2)
+    sums = [x @ g, g.sum(axis=0), u @ h, [u.sum()]]  # w, b, v, c
     return np.concatenate(sums) / len(y)
 
 
@@ -200,14 +201,14 @@ for model in models:
 # %% [markdown]
 # ### Exercise: back through a ReLU
 #
-# Return the gradient of $L$ with respect to `w`, shaped `(m,)`, for the ReLU network of the first exercise. `delta` has
-# shape `(n,)` and holds each pair's $\delta$.
+# Return the gradient of $L$ with respect to `w`, shaped `(m,)`, for the ReLU network of the first exercise. `u` has
+# shape `(n,)` and holds each pair's $u$.
 
 
 # %% tags=["exercise"]
-def my_relu_gradient(x, delta, w, b, v):
+def my_relu_gradient(x, u, w, b, v):
     # BEGIN SOLUTION
-    g = np.outer(delta, v) * (np.outer(x, w) + b > 0)
+    g = np.outer(u, v) * (np.outer(x, w) + b > 0)
     return x @ g / len(x)
     # END SOLUTION
 
@@ -221,17 +222,17 @@ ml.check("relu_gradient", my_relu_gradient)
 # ### Exercise: a fourth loss
 #
 # "Mean minus $y$" is not a law. Lesson 11's gamma loss is $\ell = k\,(y / \mu + \log \mu)$, with $\mu = e^z$. Return
-# its $\delta$ for each pair. `y` and `z` are arrays of one length, and `k` is a number.
+# its $u$ for each pair. `y` and `z` are arrays of one length, and `k` is a number.
 
 
 # %% tags=["exercise"]
-def my_gamma_delta(y, z, k):
+def my_gamma_loss_slope(y, z, k):
     # BEGIN SOLUTION
     return k * (1 - y * np.exp(-z))
     # END SOLUTION
 
 
-ml.check("gamma_delta", my_gamma_delta)
+ml.check("gamma_loss_slope", my_gamma_loss_slope)
 
 # %% [markdown] tags=["hint"]
 # Put in $\mu = e^z$ first, to get $\ell = k\,(y e^{-z} + z)$. Then differentiate with respect to $z$.
@@ -271,8 +272,8 @@ for model, history in histories.items():
 # Work out $h_j$, and then $g_j$, at the start. Put them into the four derivatives.
 
 # %% [markdown] tags=["solution"]
-# With $w_j = b_j = 0$, every $h_j = \tanh 0 = 0$, so $\partial \ell / \partial v_j = \delta h_j = 0$. With $v_j = 0$,
-# every $g_j = \delta v_j (1 - h_j^2) = 0$, so the derivatives for $w_j$ and $b_j$ are zero too. Only $c$ moves, and
+# With $w_j = b_j = 0$, every $h_j = \tanh 0 = 0$, so $\partial \ell / \partial v_j = u h_j = 0$. With $v_j = 0$,
+# every $g_j = u v_j (1 - h_j^2) = 0$, so the derivatives for $w_j$ and $b_j$ are zero too. Only $c$ moves, and
 # that changes neither $h_j$ nor $v_j$, so the same holds at every step. The network ends as the best *constant*.
 #
 # With random switches the $h_j$ are not zero, and differ from unit to unit. So the $v_j$ move at the first step, each
@@ -296,13 +297,14 @@ ml.explorers.network_training(
 )
 
 # %% [markdown]
-# **Try it.** The slider replays the training that you have just run. Black dots are the training days, and
-# green ones are held out.
+# **Try it.** The slider replays the training that you have just run. Large black dots are the training days, and
+# small green ones are held out. The star marks the lowest held-out NLL.
 #
 # 1. Drag $t$ from 0 to the end. Which bends appear first? Which of the late ones does the truth have?
 # 2. Press **Go to the lowest held-out NLL**. Is the KL near its lowest too? With real data, which of the two could you
 #    compute?
-# 3. Change the cell's first line to `bernoulli_model` and run it again. Where does the network end up too sure?
+# 3. Change the cell's first line to `bernoulli_model` and run it again. Where does the network end up too sure,
+#    and what are the training labels there?
 #
 # The held-out curve has nearly the shape of the KL curve, because it estimates that KL plus a constant,
 # $H(Y \mid X)$. Keeping the $\theta$ at its lowest point is called **early stopping**.
@@ -362,7 +364,12 @@ for name, candidate in candidates.items():
 
 # %%
 def split(table, x_name, y_name):
-    rows = table[[x_name, y_name]].astype(float).dropna().to_numpy()
+    entries = table[[x_name, y_name]].astype(object)
+    numbers = entries.apply(pd.to_numeric, errors="coerce").astype(float)
+    text = entries.to_numpy()[entries.notna() & numbers.isna()]
+    if len(text):
+        print(f"Not numbers, so counted as missing: {len(text)} entries, such as {list(pd.unique(text)[:5])}")
+    rows = numbers.dropna().to_numpy()
     shuffled = np.random.default_rng(0).permutation(rows)
     seen, unseen = np.split(shuffled, [len(rows) * 2 // 3])
     if len(rows) < 10 or not np.isfinite(rows).all() or not np.ptp(seen, axis=0).all():
@@ -384,8 +391,8 @@ def learn(x, y):
 
 
 # %% [markdown]
-# Here are two penguin columns, gaps and all. For your own, `import pandas`, set `table = pandas.read_csv("yours.csv")`,
-# and name two columns of numbers.
+# Here are two penguin columns, gaps and all. For your own, set `table = pd.read_csv("yours.csv")`, and choose two
+# names from `list(table)`. If the file writes 1200 as `1,200`, give `read_csv` the argument `thousands=","`.
 
 # %%
 table = ml.datasets.load("penguins")
@@ -402,14 +409,17 @@ ml.explorers.network_training(own_model, own_history, seen, unseen, names=names)
 # 1. Where does the curve drop? Lesson 11 found two sizes of flipper: is the drop between them? Does this network
 #    overfit as badly as the office's did?
 # 2. Change the table to `"engel"`, and the names to `"income"` and `"food_expenditure"`. Where is the band too wide,
-#    and which lesson has the cure?
-# 3. Use your own table. Training time grows with the rows, so begin with a thousand or so: `table.sample(1000)`.
+#    and where too narrow? [Lesson 10](10_heteroscedastic_regression.ipynb) has the cure.
+# 3. Use your own table. If it has many thousands of rows, shorten the wait with `table = table.sample(1000)`.
+#
+# With far more rows than the office had, the penguins' network hardly overfits. Its held-out NLL is even the lower of
+# the two, by the luck of the split.
 
 # %% [markdown] tags=["slide"]
 # ## Recap
 #
 # - A network is a more flexible $f_\theta(x)$. The recipe and the losses are unchanged.
-# - Back-propagation is the chain rule, run from the loss backwards. The distribution enters only through $\delta$.
+# - Back-propagation is the chain rule, run from the loss backwards. The distribution enters only through $u$.
 # - Training NLL rewards fitting noise. Held-out NLL follows the KL, so choose and stop by it.
 #
 # That completes the course's one claim: **a loss function is a negative log-likelihood, and minimising it is minimising

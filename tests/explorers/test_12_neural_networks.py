@@ -1,3 +1,4 @@
+import io
 import runpy
 
 import numpy as np
@@ -95,7 +96,20 @@ def test_own_columns_train_alike_in_any_units_and_with_gaps(lesson):
     np.testing.assert_allclose(lesson["learn"](*seen)[1][10_000], lesson["own_history"][10_000], atol=1e-7)
 
 
-@pytest.mark.parametrize("x", [[1.0] * 12, [np.nan] * 12, [*range(11), np.inf], [1, 2, 3]])
+def test_text_in_a_column_is_dropped_like_a_gap_and_reported(lesson, capsys):
+    clean = "x,y\n" + "".join(f"{row},{row**2 / 4}\n" for row in range(12))
+    messy = clean + '?,1\n2,-\n"1,200",3\n,4\nN/A,5\n?,6\n'
+    expected, found = (lesson["split"](pd.read_csv(io.StringIO(text)), "x", "y") for text in (clean, messy))
+    np.testing.assert_array_equal(np.hstack(found), np.hstack(expected))
+    printed = capsys.readouterr().out
+    assert "4 entries, such as ['?', '-', '1,200']" in printed
+    assert "6 incomplete and dropped" in printed
+
+
+@pytest.mark.parametrize(
+    "x",
+    [[1.0] * 12, [np.nan] * 12, [*range(11), np.inf], [1, 2, 3], ["$5"] * 12, pd.date_range("2024-01-01", periods=12)],
+)
 def test_columns_that_cannot_be_learned_from_are_refused(lesson, x):
     with pytest.raises(ValueError, match="Choose two columns"):
         lesson["split"](pd.DataFrame({"x": x, "y": range(len(x))}), "x", "y")
