@@ -166,6 +166,8 @@ def _evidence(trial: Trial) -> str:
     def describe(outcome: Outcome) -> str:
         if returned.shape in (None, expected.shape):
             return _show(outcome.value)
+        if outcome.shape and isinstance(outcome.shape[0], tuple):
+            return f"{_show(outcome.value)}, whose parts differ in shape"
         return f"{_show(outcome.value)}, " + (f"of shape {outcome.shape}" if outcome.shape else "a single number")
 
     return f"Input:    {inputs}\nExpected: {describe(expected)}\nReturned: {describe(returned)}"

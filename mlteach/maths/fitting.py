@@ -75,8 +75,11 @@ def fit(model: Model, x: ArrayLike, y: ArrayLike, start: Mapping[str, ArrayLike]
 
     with np.errstate(all="ignore"):
         dist = model(inputs, **unpack(first))
-        if not np.isfinite(row_losses(dist, targets)).all():
-            raise ValueError("The loss is infinite at the start. Choose a start under which every y is possible.")
+        if (rows_out := np.flatnonzero(~np.isfinite(row_losses(dist, targets)))).size:
+            raise ValueError(
+                f"The loss is infinite at the start, first for y = {targets[rows_out[0]]} at position {rows_out[0]}. "
+                "Choose a start under which that y is possible or, if there is none, a family that allows it."
+            )
         require_declared_support(dist, targets)
         resolution = np.log(np.maximum(1e-12 * abs(targets), 1e-100)).reshape(len(targets), -1).sum(axis=1)
         try:

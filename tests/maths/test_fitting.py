@@ -187,7 +187,7 @@ def test_a_bug_met_during_the_search_is_raised(error):
         (normal, [0, 0, 0], "start must map"),
         (normal, LINE | {"w": np.nan}, "start of w"),
         (lambda x, w: w * x, {"w": 0}, "must be a distribution"),
-        (lambda x, p: Bernoulli(p), {"p": 0}, "infinite at the start"),
+        (lambda x, p: Bernoulli(p), {"p": 0}, "infinite at the start, first for y = 1.0"),
         (lambda x, w: Normal(np.add(x, w, out=x), 1), {"w": 0}, "read-only"),
     ],
 )
