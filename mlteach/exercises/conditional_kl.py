@@ -19,6 +19,11 @@ def sampled_kl(log_p: Array, log_q: Array) -> Array:
     return np.array([np.mean(log_p - log_q), np.std(log_p - log_q) / np.sqrt(len(log_p))])
 
 
+_WEIGHTED_TWICE = (
+    "You weight the terms by p. The pairs were drawn from p, so the likely ones already appear more often: take a "
+    "plain mean."
+)
+
 EXERCISES = [
     Exercise(
         "table_conditional_kl",
@@ -115,10 +120,16 @@ EXERCISES = [
                 "Your standard deviation divides by n − 1. That is a sound choice too, but here use np.std as it is.",
                 lambda log_p, log_q: sampled_kl(log_p, log_q) * [1, np.sqrt(len(log_p) / (len(log_p) - 1))],
             ),
+            (_WEIGHTED_TWICE, lambda log_p, log_q: sampled_kl(np.exp(log_p) * log_p, np.exp(log_p) * log_q)),
+            (_WEIGHTED_TWICE, lambda log_p, log_q: [np.exp(log_p) @ (log_p - log_q), sampled_kl(log_p, log_q)[1]]),
             (
-                "You weight the terms by p. The pairs were drawn from p, so the likely ones already appear more "
-                "often: take a plain mean.",
-                lambda log_p, log_q: sampled_kl(np.exp(log_p) * log_p, np.exp(log_p) * log_q),
+                "This is the standard error of the model's average surprise. Take s from the terms that you average, "
+                "log p − log q.",
+                lambda log_p, log_q: [np.mean(log_p - log_q), np.std(log_q) / np.sqrt(len(log_q))],
+            ),
+            (
+                "The estimate is right. Return its standard error too, as a second number.",
+                lambda log_p, log_q: np.mean(log_p - log_q),
             ),
             (
                 "The two numbers are in the wrong order. Return the estimate first, then its standard error.",

@@ -54,6 +54,14 @@ EXERCISES = [
                 lambda p_x, p, q_x, q: table_conditional_kl(p_x, p, q),
             ),
             (
+                "You weight the rows' KLs by q_x. The pairs come from the truth, so every weight is from p_x and p.",
+                lambda p_x, p, q_x, q: kl(p_x, q_x) + table_conditional_kl(q_x, p, q),
+            ),
+            (
+                "You add up the rows' KLs with no weights. Each term's weight is the joint probability, p(x) p(y | x).",
+                lambda p_x, p, q_x, q: kl(p_x, q_x) + kl(p, q).sum(),
+            ),
+            (
                 "You scale the columns by the marginal, but a row holds one x. Write p_x[:, None] to scale the rows.",
                 lambda p_x, p, q_x, q: np.sum(p_x * p * np.log(p_x * p / (q_x * q))),
             ),
@@ -92,6 +100,10 @@ EXERCISES = [
                 lambda p, q: [chain_rule_terms(p, q)[0], table_conditional_kl(q.sum(axis=1), _rows(p), _rows(q))],
             ),
             (
+                "A row of a joint table is not yet p(y | x). Divide each row by its sum before you take its KL.",
+                lambda p, q: [chain_rule_terms(p, q)[0], p.sum(axis=1) @ np.sum(p * np.log(p / q), axis=1)],
+            ),
+            (
                 "Every input counts equally in your conditional KL. Weight each row's KL by p(x).",
                 lambda p, q: [chain_rule_terms(p, q)[0], kl(_rows(p), _rows(q)).mean()],
             ),
@@ -113,6 +125,11 @@ EXERCISES = [
             (
                 "You weight the last step by the model's distribution of day 2. Every average is over the truth.",
                 lambda p_1, p, q_1, q: table_joint_kl(p_1, p, q_1, q) + table_conditional_kl(q_1 @ q, p, q),
+            ),
+            (
+                "You add a KL for each day on its own, which ignores how one day leads to the next. Days 2 and 3 each "
+                "need a conditional KL, given the day before.",
+                lambda p_1, p, q_1, q: kl(p_1, q_1) + kl(p_1 @ p, q_1 @ q) + kl(p_1 @ p @ p, q_1 @ q @ q),
             ),
             (
                 "The two steps are right, but day 1 is missing. The model is wrong about that day too.",

@@ -29,7 +29,7 @@ def first_look() -> Explorer:
 
     def draw(w: float, b: float) -> Numbers:
         data.curve(ends, w * ends + b, MODEL, "your model")
-        loss.mark(w, b, label="its place on the surface")
+        loss.mark(w, b, label="your model on the map")
         kl.mark(w, b)
         return {
             "loss": float(truth.normal_nll(truth.sample_mse(w, b, x, y), TRUE_SIGMA)),

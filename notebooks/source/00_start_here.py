@@ -10,14 +10,15 @@ import mlteach as ml
 ml.explorers.first_look()
 
 # %% [markdown]
-# The dots were drawn from a known *truth*: the dashed line, plus noise. The solid line is your *model*. Each point of
-# the two maps stands for one line; paler is lower, and the ring is where your line is.
+# The dots were drawn from a known *truth*: the dashed line, plus noise. The solid line is your *model*. The *loss*
+# scores how badly it fits the dots, and the *KL* how far its predictions are from the truth's. Each point of the two
+# maps stands for one line; paler is lower, and the ring is where your line is.
 #
 # **Try it.**
 #
 # 1. Bring the line into the dots, and watch the two numbers. Do they fall together?
-# 2. Press **Go to the lowest loss**. The KL, which measures how far the model's predictions are from the truth's, is
-#    now almost zero, though the loss was computed without ever looking at the truth.
+# 2. Press **Go to the lowest loss**. The KL is now almost zero, though the loss was computed without ever looking at
+#    the truth.
 #
 # With real data nobody knows the truth, so the right-hand map cannot be drawn. Machine learning works because the
 # middle one can, and has nearly the same lowest point.

@@ -175,7 +175,7 @@ ml.check("kl", my_kl)
 # - [ ] Yes, by giving every outcome more than its true probability.
 #   Every term would be negative, but the probabilities would add up to more than 1.
 # - [x] No. The positive terms always make up for the negative.
-#   Probability given to one outcome is taken from another, and the loss is greater than the gain. The proof is next.
+#   Probability given to one outcome is taken from another, and the cost is greater than the gain. The proof is next.
 
 # %% [markdown] tags=["slide"]
 # ## The KL is never negative
@@ -192,7 +192,7 @@ ml.check("kl", my_kl)
 # $$\mathbb{E}[\log u] \le \log \mathbb{E}[u], \qquad \text{with equality only if } u \text{ is constant}$$
 
 # %% [markdown] tags=["slide"]
-# Turning the ratio over flips the sign of its log. Then use Jensen's inequality with $u = q(y) / p(y)$:
+# Turning over the ratio in the KL flips the sign of its log. Then use Jensen's inequality with $u = q(y) / p(y)$:
 #
 # $$-\mathrm{KL}(p \,\Vert\, q) = \mathbb{E}_{y \sim p}\left[\log \frac{q(y)}{p(y)}\right]
 #   \le \log \mathbb{E}_{y \sim p}\left[\frac{q(y)}{p(y)}\right]$$
@@ -237,8 +237,8 @@ ml.check("kl", my_kl)
 # $$(y - \mu_q)^2 = (y - \mu_p)^2 + 2(y - \mu_p)(\mu_p - \mu_q) + (\mu_p - \mu_q)^2$$
 
 # %% [markdown] tags=["slide"]
-# The first term averages to the truth's **variance**, $\sigma_p^2$. The second averages to zero, because $y$ averages
-# to $\mu_p$. The third is a constant:
+# The average of $(y - \mu_p)^2$ is, by definition, the truth's **variance**, $\sigma_p^2$. The middle term averages to
+# zero, because $y$ averages to $\mu_p$. The last is a constant:
 #
 # $$\mathbb{E}_{y \sim p}\big[(y - \mu_q)^2\big] = \sigma_p^2 + (\mu_p - \mu_q)^2$$
 
@@ -291,14 +291,15 @@ ml.explorers.kl_between_normals()
 #
 # 1. Try to make the green area larger than the purple one. What is the nearest that you can get?
 # 2. Set $\sigma = 1$ and drag $\mu$. The two KLs agree, as if the KL were a distance. Now set $\mu = 0$ and
-#    $\sigma = 0.6$.
-# 3. Compare $\sigma = 0.6$ with $\sigma = 1.4$. Which is worse, too narrow or too wide? Find the same answer on the
-#    surface, where crowded bands mean a steep slope.
+#    $\sigma = 0.6$. Do they still?
+# 3. Compare $\mathrm{KL}(p \,\Vert\, q)$ at $\sigma = 0.6$ and at $\sigma = 1.4$. Too narrow is worse than too wide:
+#    the surface darkens faster below the star than above it.
 
 # %% [markdown] tags=["slide"]
 # ## The KL is not a distance
 #
-# With one width $\sigma$ for both normals, the log is zero and the halves cancel:
+# With one width $\sigma$ for both normals, $\log(\sigma_q / \sigma_p)$ is zero, and $\sigma_p^2 / (2\sigma_q^2)$
+# cancels the $-\tfrac12$:
 #
 # $$\mathrm{KL}(p \,\Vert\, q) = \frac{(\mu_p - \mu_q)^2}{2\sigma^2}$$
 #

@@ -95,8 +95,8 @@ ml.check("table_conditional_kl", my_conditional_kl)
 # %% [markdown] tags=["slide"]
 # ## A bell at every input
 #
-# Now let $x$ and $y$ be numbers. We invent a truth, so that we can see it. The inputs are normal, and $y$ is a line
-# plus noise:
+# Now let $x$ and $y$ be numbers. We invent a truth, so that we can see it, and call it the **straight truth**. The
+# inputs are normal, and $y$ is a line plus noise:
 #
 # $$p(x) = \mathcal{N}(x;\, 0, 1) \qquad\qquad p(y \mid x) = \mathcal{N}(y;\, 0.8x + 0.5,\, 0.6^2)$$
 
@@ -156,7 +156,8 @@ ml.explorers.kl_at_each_input()
 # **Try it.** Read from left to right: a slice through the bands gives two bells, the bells give one point of the purple
 # curve, and the whole purple area gives one point of the surface.
 #
-# 1. Move the slice from $x = 1$ to $x = 3$. Watch $\mathrm{KL}(x)$ rise while $p(x)\, \mathrm{KL}(x)$ falls.
+# 1. Move the slice from $x = 1$ to $x = 3$, and read the numbers: $\mathrm{KL}(x)$ rises off the top of its panel,
+#    while $p(x)\, \mathrm{KL}(x)$ falls.
 # 2. Find the slice at which the two bells coincide. The model is perfect there. Is it a good model?
 # 3. Move $w$ and $b$ to shrink the purple area to nothing, and watch the ring walk down to the star.
 
@@ -210,7 +211,7 @@ ml.explorers.moving_inputs()
 #
 # 1. Press **Go to the best line**. Where is $\mathrm{KL}(x)$ huge, and why is there no purple area there?
 # 2. Leave your line alone, and drag the centre to $+1$. Watch the best line swing round, and read your conditional KL.
-# 3. Narrow the spread, then widen it. When can a line pass for a curve?
+# 3. Narrow the spread, then widen it, and read the lowest possible KL. When can a line pass for a curve?
 
 # %% [markdown] tags=["slide"]
 # **A model need not fit equally well everywhere.** It spends its accuracy where the inputs are.
@@ -232,7 +233,8 @@ ml.explorers.moving_inputs()
 #   \mathbb{E}_{x, y}\big[-\log p_\theta(y \mid x)\big]$$
 
 # %% [markdown] tags=["slide"]
-# The first term is minus the truth's own average surprise at $y$ once $x$ is known, the **conditional entropy**:
+# The term with $\log p(y \mid x)$ is minus the truth's own average surprise at $y$ once $x$ is known, the
+# **conditional entropy**:
 #
 # $$H(Y \mid X) = \mathbb{E}_{x, y}\big[-\log p(y \mid x)\big]$$
 #
@@ -267,8 +269,8 @@ print(f"average surprise {average_surprise:.3f}, H(Y|X) {conditional_entropy:.3f
 # ## One expectation, three ways
 #
 # The **joint** distribution $p(x, y)$ says how often each pair occurs. Summing or integrating out one variable leaves
-# the other's **marginal**, $p(x)$ or $p(y)$. A pair needs one of its values and then the other given it, in either
-# order. This is the **product rule**:
+# the other's **marginal**, $p(x)$ or $p(y)$. To make a pair, draw $x$ and then $y$ given $x$, or $y$ and then $x$
+# given $y$. Either way the two probabilities multiply, which is the **product rule**:
 #
 # $$p(x)\, p(y \mid x) = p(y)\, p(x \mid y) = p(x, y)$$
 
@@ -319,8 +321,9 @@ xs, ys = np.meshgrid(np.linspace(-3, 3, 25), np.linspace(-3, 3, 25))
 np.testing.assert_allclose(p_x.log_prob(xs) + truth(xs).log_prob(ys), p_y.log_prob(ys) + x_given(ys).log_prob(xs))
 
 # %% [markdown]
-# For both at once, NumPy draws from a two-dimensional normal. It needs the two means, and a table that holds the two
-# variances and the *covariance*, $\mathbb{E}[x(y - 0.5)] = 0.8$.
+# `sample(rng, n)` draws $n$ values from one bell, and `sample(rng)` one from each of many. For both at once, NumPy
+# draws from a two-dimensional normal. It needs the two means, and a table that holds the two variances and the
+# *covariance*, $\mathbb{E}[x(y - 0.5)] = 0.8$.
 
 # %%
 rng, n = np.random.default_rng(2), 10_000
@@ -334,8 +337,9 @@ samples = {
 # %% [markdown] tags=["slide"]
 # ## How close is close enough?
 #
-# The mean of $n$ independent draws only *estimates* an expectation. If one draw has variance $s^2$, their sum has
-# variance $ns^2$, and dividing the sum by $n$ divides its variance by $n^2$. So the mean typically misses by
+# The mean of $n$ independent draws only *estimates* an expectation. Independent variances add: if one draw has
+# variance $s^2$, the sum has $ns^2$. A variance is a square, so dividing the sum by $n$ divides it by $n^2$. The mean
+# typically misses by the root of that:
 #
 # $$\text{standard error} = \sqrt{\frac{ns^2}{n^2}} = \frac{s}{\sqrt{n}}$$
 #

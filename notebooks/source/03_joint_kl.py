@@ -122,7 +122,7 @@ print(f"joint KL {joint:.4f} nats, conditional KL {conditional:.4f} nats")
 # %% [markdown]
 # ### Exercise: a model with its own idea of the sky
 #
-# Nobody knows the true $p(x)$, so let the model bring its own, `q_x`. Return the joint KL in nats, from its definition.
+# A real model is not told $p(x)$, so let it bring its own, `q_x`. Return the joint KL in nats, from its definition.
 # `p_x` and `q_x` have a probability for each input. `p` and `q` are $p(y \mid x)$ and $p_\theta(y \mid x)$, with a row
 # for each $x$ and a column for each $y$. No entry is zero.
 
@@ -139,7 +139,7 @@ ml.check("table_joint_kl", my_joint_kl)
 
 # %% [markdown] tags=["hint"]
 # Build the two joint tables first. `p_x[:, None]` is a column, so multiplying by it scales each row. Then add up
-# lesson 01's terms over the whole table.
+# lesson 01's terms over the whole table. To use `ml.kl` for that, flatten each table with `.ravel()`.
 
 # %% [markdown] tags=["slide"]
 # ## What if the model is wrong about $x$?
@@ -202,13 +202,13 @@ ml.explorers.kl_chain_rule()
 # 1. Drag the centre and the spread of $q(x)$. Which part of the bar changes? Which surface? Does either star move?
 # 2. Press **Reset**, then **Go to the best line**. The hills still differ. Can any $w$ and $b$ remove what is left of
 #    the bar?
-# 3. Press **Set q(x) = p(x)**, then move $w$ and $b$. Compare the two surfaces, and the last two numbers.
+# 3. Press **Set q(x) = p(x)**, then move $w$ and $b$. Compare the two surfaces, and the conditional and joint KLs.
 
 # %% [markdown] tags=["slide"]
 # ## Two marginals, two roles
 #
 # - The **true** $p(x)$ weights the errors. Moving it can move the best $\theta$, as in lesson 02's two towns.
-# - The **model's** $q(x)$ adds a constant. Moving it never does.
+# - The **model's** $q(x)$ only adds a constant. Moving it never moves the best $\theta$.
 
 # %% [markdown] tags=["step"]
 # So **to predict $y$ from $x$, we need no model of $x$.** A program can learn to label photographs without learning
@@ -264,8 +264,8 @@ ml.check("three_day_kl", my_three_day_kl)
 # day 2.
 
 # %% [markdown] tags=["hint"]
-# Each conditional term averages the rows' KLs over the *true* distribution of the day before. For day 2, that
-# distribution is `p_first @ p_next`.
+# Each conditional term averages the rows' KLs over the *true* distribution of the day before. Day 1's is `p_first`,
+# and day 2's is `p_first @ p_next`.
 
 # %% [markdown] tags=["derivation"]
 # ## On paper: find the error
