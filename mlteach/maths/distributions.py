@@ -154,7 +154,7 @@ class Categorical(Distribution):
                 require(np.isfinite(largest), largest, "logits must be finite. Look for missing data or an overflow")
                 self._log_probs = special.log_softmax(self.logits, axis=-1)
             else:
-                self.probs = as_probabilities(probs, "The probabilities")
+                self.probs = as_probabilities(probs, "probs")
                 self.logits = self._log_probs = np.log(self.probs)
         self.batch_shape = self.logits.shape[:-1]
 
@@ -226,7 +226,7 @@ class Mixture(Distribution):
     """
 
     def __init__(self, weights: ArrayLike, components: Sequence[Distribution]) -> None:
-        self.weights = as_probabilities(weights, "The weights")
+        self.weights = as_probabilities(weights, "weights")
         if isinstance(components, Distribution) or len(components) != self.weights.shape[-1]:
             raise ValueError(f"components must be a list of {self.weights.shape[-1]} distributions, one a weight.")
         self.components = [as_distribution(component, "Each component") for component in components]

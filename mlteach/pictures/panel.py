@@ -20,7 +20,7 @@ from numpy.typing import ArrayLike
 
 from mlteach.maths.inputs import Array
 from mlteach.pictures.contours import bands, round_levels
-from mlteach.pictures.style import DATA, FONT, INK, KEY_HEIGHT, MODEL, PIXEL_DENSITY, SURFACE_BANDS, TEXT_SIZE, Role
+from mlteach.pictures.style import DATA, FONT, INK, KEY_HEIGHT, MODEL, SURFACE_BANDS, TEXT_SIZE, Role
 
 Axis = tuple[str, float, float]  # label, low, high
 
@@ -137,8 +137,9 @@ class Panel(Axes):
         look: dict[str, Any] = {"facecolors": SURFACE_BANDS, "linewidths": 0, "antialiaseds": False, "zorder": 0}
         self.add_artist(PathCollection(bands(x, y, loss, heights), **look))
 
-        pixels_above = Affine2D().scale(PIXEL_DENSITY) + ScaledTranslation(0, 1, cast(Affine2D, self.transAxes))
-        on_key = blended_transform_factory(self.transAxes, pixels_above)
+        pixels = Affine2D().scale(1 / 100) + self.figure.dpi_scale_trans
+        top_edge = ScaledTranslation(0, 1, cast(Affine2D, self.transAxes))
+        on_key = blended_transform_factory(self.transAxes, pixels + top_edge)
         edges, bottom, top = np.linspace(0, 1, len(heights) + 2), 3, KEY_HEIGHT
         swatches = [Path([(a, bottom), (b, bottom), (b, top), (a, top)]) for a, b in pairwise(edges)]
         self.add_artist(PathCollection(swatches, transform=on_key, clip_on=False, in_layout=False, **look))

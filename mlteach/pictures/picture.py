@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from mlteach.pictures.panel import Panel
-from mlteach.pictures.style import HEIGHT, KEY_HEIGHT, PIXEL_DENSITY, WIDTH, course_style
+from mlteach.pictures.style import BACKDROP_DENSITY, HEIGHT, KEY_HEIGHT, MOVING_DENSITY, WIDTH, course_style
 
 SCENERY, MARKS = 0, 1
 _TRANSPARENT = 255
@@ -27,7 +27,7 @@ class Picture:
 
     def __init__(self, *widths: float) -> None:
         with course_style():
-            self.figure = Figure(figsize=(WIDTH / 100, HEIGHT / 100), dpi=100 * PIXEL_DENSITY)
+            self.figure = Figure(figsize=(WIDTH / 100, HEIGHT / 100), dpi=100 * BACKDROP_DENSITY)
             inside = (0, 0, 1 - 8 / WIDTH, 1)  # leaves room for a mark on the right edge
             self.figure.set_layout_engine("constrained", rect=inside, wspace=0.045)
             self._canvas = FigureCanvasAgg(self.figure)
@@ -64,9 +64,12 @@ class Picture:
                 for panel in self.panels:
                     panel.set_title(panel.get_title(), pad=0.72 * KEY_HEIGHT + 5)
             self._canvas.draw()
-        self.figure.set_layout_engine("none")
+            backdrop = self.still()
+            self.figure.set_layout_engine("none")
+            self.figure.set_dpi(100 * MOVING_DENSITY)
+            self._canvas.draw()
         self._beneath = dict.fromkeys([SCENERY, MARKS], self._pixels().copy())
-        return self.still()
+        return backdrop
 
     def overlay(self, depth: int) -> bytes:
         """A PNG of the pixels that the layer just drawn has changed, transparent elsewhere.

@@ -7,7 +7,8 @@ import matplotlib.style
 
 WIDTH, HEIGHT = 960, 360  # CSS pixels
 KEY_HEIGHT = 19
-PIXEL_DENSITY = 2
+# The backdrop holds the words, so it is the sharper. At 2, a browser takes longer to decode a frame than we to draw it.
+BACKDROP_DENSITY, MOVING_DENSITY = 2, 1.5
 FONT, TEXT_SIZE = "DejaVu Sans", 10.5  # points
 INK = "#222222"
 
