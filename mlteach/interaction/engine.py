@@ -60,6 +60,7 @@ class Explorer(ipywidgets.VBox):
         for name, widget in self._controls.items():
             widget.description = controls[name].label
             widget.style.description_width = f"{0.62 * max(len(each.label) for each in controls.values()):.1f}em"
+            widget._value_metadata = {"echo_update": False}  # one message fewer for each frame
             widget.observe(partial(self._on_move, name), "value")
         self._sliders = {name: control for name, control in controls.items() if isinstance(control, Slider)}
         self._settings = {name: widget.value for name, widget in self._controls.items()}
@@ -72,7 +73,7 @@ class Explorer(ipywidgets.VBox):
             scenery(**_wanted_by(scenery, start))
             draw(**_wanted_by(draw, start))
         backdrop = _classed(ipywidgets.Image(value=picture.freeze()), "backdrop")
-        self._middle, self._frame = _classed(ipywidgets.Image(), "scenery"), _classed(ipywidgets.Image(), "frame")
+        self._middle, self._frame = (_classed(ipywidgets.Image(format="url"), name) for name in ("scenery", "frame"))
         self._readout = _classed(ipywidgets.HTML(), "numbers")
         self._paint()
         button_row = _classed(ipywidgets.HBox(list(self._buttons.values())), "buttons")
@@ -92,11 +93,11 @@ class Explorer(ipywidgets.VBox):
             self._scenery_settings = None
             with self._picture.layer(SCENERY):
                 self._scenery(**wanted)
-            self._scenery_png, self._scenery_settings = self._picture.overlay(SCENERY), wanted
+            self._scenery_svg, self._scenery_settings = self._picture.overlay(SCENERY), wanted
         with self._picture.layer(MARKS):
             numbers = self._draw(**_wanted_by(self._draw, self._settings))
         # Nothing is sent until all is drawn, so that the layers and the numbers arrive together.
-        self._frame.value, self._middle.value = self._picture.overlay(MARKS), self._scenery_png
+        self._middle.value, self._frame.value = self._scenery_svg, self._picture.overlay(MARKS)
         self._problem, self._readout.value = "", numbers_html(numbers)
 
     def _on_move(self, name: str, change: Any) -> None:
@@ -144,7 +145,6 @@ class Explorer(ipywidgets.VBox):
             widgets += [*getattr(widget, "children", ()), *filter(None, parts)]
         for widget in widgets:
             widget.close()
-        self._picture.release()
         # IPython's output history still holds the explorer itself, so it must let go of everything.
         self.children = []
         for name in (
@@ -153,7 +153,7 @@ class Explorer(ipywidgets.VBox):
             "_scenery",
             "_controls",
             "_buttons",
-            "_scenery_png",
+            "_scenery_svg",
             "_middle",
             "_frame",
             "_readout",

@@ -1,5 +1,6 @@
 """The geometry of a contour map: which levels to draw, and the bands between them."""
 
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import Any
 
@@ -27,8 +28,13 @@ def round_levels(heights: Array) -> Array:
     )
 
 
-def bands(x: Array, y: Array, heights: Array, levels: ArrayLike) -> list[Path]:
-    """The regions below, between and above the levels, for `heights[i, j]` at `(x[i], y[j])`. NaN leaves a gap."""
+def regions(x: Array, y: Array, heights: Array, spans: Iterable[tuple[float, float]]) -> list[Path]:
+    """Where `heights[i, j]`, at `(x[i], y[j])`, lies within each span. NaN leaves a gap."""
     tracer: Any = contourpy.contour_generator(x, y, np.minimum(heights.T, _TOWERING), fill_type="ChunkCombinedCode")
-    traced = (tracer.filled(low, high) for low, high in pairwise(np.r_[-np.inf, levels, np.inf]))
+    traced = (tracer.filled(low, high) for low, high in spans)
     return [Path(np.empty((0, 2)) if points is None else points, codes) for (points,), (codes,) in traced]
+
+
+def bands(x: Array, y: Array, heights: Array, levels: ArrayLike) -> list[Path]:
+    """The regions below, between and above the levels."""
+    return regions(x, y, heights, pairwise(np.r_[-np.inf, levels, np.inf]))

@@ -19,7 +19,7 @@ from matplotlib.transforms import Affine2D, ScaledTranslation, blended_transform
 from numpy.typing import ArrayLike
 
 from mlteach.maths.inputs import Array
-from mlteach.pictures.contours import bands, round_levels
+from mlteach.pictures.contours import regions, round_levels
 from mlteach.pictures.style import DATA, FONT, INK, KEY_HEIGHT, MODEL, SURFACE_BANDS, TEXT_SIZE, Role
 
 Axis = tuple[str, float, float]  # label, low, high
@@ -134,15 +134,18 @@ class Panel(Axes):
         """
         heights = round_levels(loss) if levels is None else np.asarray(levels, dtype=float)
         self.has_key = True
-        look: dict[str, Any] = {"facecolors": SURFACE_BANDS, "linewidths": 0, "antialiaseds": False, "zorder": 0}
-        self.add_artist(PathCollection(bands(x, y, loss, heights), **look))
+        look: dict[str, Any] = {"linewidths": 0, "zorder": 0}
+        # Laid one on another from the highest down, the regions have half the outline of bands, and no seams.
+        below = regions(x, y, loss, [(-np.inf, height) for height in (np.inf, *heights[::-1])])
+        self.add_artist(PathCollection(below, facecolors=SURFACE_BANDS[len(heights) :: -1], **look))
 
         pixels = Affine2D().scale(1 / 100) + self.figure.dpi_scale_trans
         top_edge = ScaledTranslation(0, 1, cast(Affine2D, self.transAxes))
         on_key = blended_transform_factory(self.transAxes, pixels + top_edge)
         edges, bottom, top = np.linspace(0, 1, len(heights) + 2), 3, KEY_HEIGHT
         swatches = [Path([(a, bottom), (b, bottom), (b, top), (a, top)]) for a, b in pairwise(edges)]
-        self.add_artist(PathCollection(swatches, transform=on_key, clip_on=False, in_layout=False, **look))
+        look |= {"facecolors": SURFACE_BANDS, "transform": on_key, "clip_on": False, "in_layout": False}
+        self.add_artist(PathCollection(swatches, **look))
         for edge, height in list(zip(edges[1:], heights, strict=False))[1::2]:
             text = f"{height + 0:.{5 if abs(height) < 1e5 else 1}g}".replace("-", "−").replace("e+0", "e")
             self.note(edge, (bottom + top) / 2, text, transform=on_key, va="center_baseline", in_layout=False)

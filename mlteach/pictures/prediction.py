@@ -14,6 +14,7 @@ Predict = Callable[[Array], Distribution]
 
 _COLUMNS, _ROWS = 120, 160
 _MOST_COUNTS_DRAWN_APART = 20
+_MOST_ROWS_PREDICTED = 2000
 _OUTSIDE = {"positive": lambda y: y <= 0, "unit": lambda y: (y <= 0) | (y >= 1), "counts": lambda y: y < 0}
 
 
@@ -47,12 +48,16 @@ class PredictionPanel:
         self._by_row = inputs.shape[1] > 1
         limits = padded(inputs[:, 0], 0.03)
         if self._by_row:
-            self._x, self._across = x, inputs[:, 0]
+            rows = np.random.default_rng(0).permutation(len(x))[:_MOST_ROWS_PREDICTED]
+            self._x, self._across, self._row_labels = x[rows], inputs[rows, 0], y[rows]
+            title = (
+                "Each row and its prediction" if len(rows) == len(x) else f"Predictions for {len(rows):,} of the rows"
+            )
         else:
             first, last = (x.min(), x.max()) if np.ptp(x) else limits
             self._across = np.linspace(first, last, _COLUMNS)
             self._x = self._across.reshape(-1, *x.shape[1:])
-        title = "Each row and its prediction" if self._by_row else "Data and predicted distribution"
+            title = "Data and predicted distribution"
         if support == "classes":
             quantity = "probability of its own class" if self._by_row else "probability of the class"
             classes = np.unique(y).astype(int)
@@ -93,7 +98,7 @@ class PredictionPanel:
         probabilities = np.exp(_log_probs(predicted, self._classes, len(self._across)))
         for label, probability in zip(self._classes, probabilities, strict=True):
             if self._by_row:
-                rows = self._y == label
+                rows = self._row_labels == label
                 self._panel.points(self._across[rows], probability[rows], class_role(label))
             else:
                 self._panel.curve(self._across, probability, class_role(label))

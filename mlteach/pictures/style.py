@@ -7,8 +7,7 @@ import matplotlib.style
 
 WIDTH, HEIGHT = 960, 360  # CSS pixels
 KEY_HEIGHT = 19
-# The backdrop holds the words, so it is the sharper. At 2, a browser takes longer to decode a frame than we to draw it.
-BACKDROP_DENSITY, MOVING_DENSITY = 2, 1.5
+PIXEL_DENSITY = 2
 FONT, TEXT_SIZE = "DejaVu Sans", 10.5  # points
 INK = "#222222"
 
@@ -31,7 +30,7 @@ THIRD = Role("#B07D00", ":", "^")
 GUIDE = Role("#8A8A8A", ":", "o")
 _CLASS_COLOURS = ("#008F68", "#B07D00", "#C2609A", "#56B4E9", "#6A3D9A", "#8A8A8A", "#882255")
 
-# From low loss to high. Neighbours differ by at least 16 in a channel, or the frame encoder would merge them.
+# From low loss to high. Neighbours differ by at least 16 in a channel, or a PNG's palette would merge them.
 SURFACE_BANDS = ("#FFFDEE", "#EEEDE6", "#DDDDDC", "#CCCDD2", "#BBBDC7", "#AAADBC", "#999DB1", "#888DA6")
 
 _SETTINGS = {

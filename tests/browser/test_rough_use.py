@@ -20,7 +20,8 @@ def model(x, w, b):
         raise RuntimeError("<b>too</b> $steep$")
     return ml.Normal(w * x + b, 1)
 
-ml.explore(lambda x, b, c, w: model(x, w, b + c), pd.Series([0, 1, 2], name="$ < $"), [0, 1, 3], b=(0, 1), c=(0, 1), w=(0, 2))
+x = pd.Series([0, 1, 2], name="$ < $")
+ml.explore(lambda x, b, c, w: model(x, w, b + c), x, [0, 1, 3], b=(0, 1), c=(0, 1), w=(0, 2))
 """,
     "from ipywidgets.widgets.widget import _instances\nprint(len(_instances))",
     "level = ml.explore(lambda x, mean: ml.Normal(mean, 1), [0, 1, 2], [0, 1, 3], mean=(-1, 2))\nlevel",

@@ -13,7 +13,7 @@ from mlteach.interaction import engine, notebook
 from mlteach.interaction.controls import Slider
 from mlteach.interaction.engine import Explorer
 from mlteach.interaction.readout import spell
-from mlteach.pictures.picture import SCENERY, Picture
+from mlteach.pictures.picture import Picture
 from mlteach.pictures.style import MODEL
 from tests.explorers.driving import move, picture, press, settings, shown
 
@@ -32,20 +32,14 @@ def toy(*, buttons=None, scenery=lambda: None):
     return Explorer(figure, draw, controls, alt='A "toy" <ring>', buttons=buttons, scenery=scenery)
 
 
-def test_the_stacked_layers_are_the_figure_as_matplotlib_would_draw_it():
-    explorer = move(ml.explorers.squared_error(), w=1.5, sigma=0.4)
-    marks, scenery, backdrop = (Image.open(BytesIO(png)).convert("RGBA") for png in picture(explorer))
-    assert backdrop.size == (1920, 720)
-    beneath = Image.frombytes("RGBA", marks.size, explorer._picture._beneath[SCENERY].tobytes())
-    stacked = Image.alpha_composite(Image.alpha_composite(beneath, scenery), marks)
-    canvas = explorer._picture.figure.canvas
-    canvas.draw()
-    difference = np.abs(np.asarray(stacked, dtype=int) - np.asarray(canvas.buffer_rgba())).max(axis=-1)
-    assert np.mean(difference > 16) < 0.005  # a full redraw stacks lines and spines in another order
-    sharp, soft = (
-        np.asarray(image.resize((240, 90), Image.Resampling.BOX), dtype=int) for image in (backdrop, beneath)
+def test_the_backdrop_is_sharp_on_white_and_holds_nothing_that_moves():
+    explorer = move(toy(), a=0.9)
+    backdrop, still = (
+        Image.open(BytesIO(png)).convert("RGB") for png in (picture(explorer)[-1], explorer._picture.still())
     )
-    assert np.abs(sharp - soft).mean() < 1
+    assert backdrop.size == (1920, 720)
+    assert backdrop.getpixel((0, 0)) == (255, 255, 255)
+    assert [np.ptp(np.asarray(image), axis=-1).max() > 100 for image in (backdrop, still)] == [False, True]
 
 
 def test_a_failure_is_shown_and_raised_and_the_next_move_recovers():

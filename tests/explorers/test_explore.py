@@ -61,6 +61,13 @@ def test_several_inputs_and_a_fixed_array():
     drive_loss(explorer, lambda b, s: stats.laplace.logpdf(y, x @ weights + b, s))
 
 
+def test_with_many_rows_and_columns_the_frame_stays_small_and_the_loss_uses_them_all():
+    x = np.random.default_rng(0).normal(size=(20_000, 2))
+    explorer = ml.explore(lambda x, w: ml.Normal(w * x[:, 0], 1), x, x.sum(axis=1), w=(0, 2))
+    assert shown(explorer)[LOSS] == pytest.approx(-stats.norm.logpdf(x[:, 1]).mean(), abs=1e-3)
+    assert len(picture(explorer)[0]) < 40_000
+
+
 class Exponential(ml.Distribution):
     support = "positive"
 
