@@ -128,9 +128,13 @@ window.lab = {
   },
 
   async explorerSpills(explorer) {
-    explorer.scrollIntoView({ block: "center" });
-    await lab.painted();
-    explorer.scrollIntoView({ block: "center" });
+    // Cells take their true heights only as they come near the view, which shifts the explorer again.
+    for (let tries = 0, still = 0, top; tries < 60 && still < 4; tries++) {
+      explorer.scrollIntoView({ block: "center" });
+      await lab.painted();
+      const now = Math.round(explorer.getBoundingClientRect().top);
+      [still, top] = [now === top ? still + 1 : 0, now];
+    }
     return lab.spills(explorer, lab.view());
   },
 
