@@ -80,19 +80,26 @@ ml.explorers.first_look()
 # | $p(x, y)$, $p(x)$, $p(y \mid x)$ | the truth | $Pr$ for $p$ |
 # | $\theta$ | the model's parameters, such as a network's weights | $\phi$ |
 # | $p_\theta(y \mid x)$ | the model's distribution over $y$ | $Pr(y \mid f[x, \phi])$ |
-# | $f_\theta(x)$ | the model's raw output: a mean, a logit | $f[x, \phi]$ |
+# | $q$ | a model's distribution, written without $\theta$ | |
+# | $f_\theta(x)$, or $z$ | the model's raw output: a mean, a logit | $f[x, \phi]$ |
+# | $w$, $b$ | a line's slope and intercept | |
+# | $\hat\theta$, $\hat{y}$ | the fitted parameters, and a prediction | |
+# | $r_i$ | a residual: $y_i$ minus its prediction | |
 # | $\mu$, $\sigma$, $\lambda$ | the parameters of a distribution over $y$ | together, $\theta$ |
-# | $\lambda = p_\theta(y = 1 \mid x)$ | the probability of a "yes" | also $\lambda$ |
+# | $\lambda = p_\theta(y = 1 \mid x)$ | the probability of a "yes"; $\lambda_k$ is that of class $k$ | also $\lambda$ |
 # | $n$ | the number of samples | $I$ |
 # | $0, \dots, K - 1$ | the labels of $K$ classes, as in code | $1, \dots, K$ |
 # | $\hat{p}_n$ | the empirical distribution of $n$ samples | |
-# | $\mathcal{N}(y;\, \mu, \sigma^2)$ | the normal density; in code `ml.Normal(mu, sigma)` | |
+# | $\mathcal{N}(y;\, \mu, \sigma^2)$, $\mathcal{N}(\mu, \sigma^2)$ | the normal; in code `ml.Normal(mu, sigma)` | |
 # | $\mathbb{E}$ | an expectation: an average, weighted by probability | |
-# | $H(p)$, $H(p, q)$ | entropy, cross-entropy | |
+# | $H(p)$, $H(p, q)$, $H(Y \mid X)$ | entropy, cross-entropy, conditional entropy | |
 # | $\mathrm{KL}(p \,\Vert\, q)$ | the KL divergence | $D_{KL}$ |
 # | $L(\theta)$ | the loss: the mean negative log-likelihood, or NLL | often the sum |
+# | $\ell$ | the NLL of one pair $(x, y)$ | |
+# | $\eta$, $t$ | gradient descent's learning rate, and its count of steps | |
 #
-# Every logarithm is natural, so losses and divergences are in *nats*.
+# Every logarithm is natural, so losses and divergences are in *nats*. Other letters, such as $a$, $c$, $d$, $k$, $m$
+# and $s$, are reused, and are defined afresh each time.
 #
 # ## When something goes wrong
 #

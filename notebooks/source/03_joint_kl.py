@@ -170,7 +170,7 @@ ml.check("table_joint_kl", my_joint_kl)
 #   }_{\text{conditional KL}}$$
 
 # %% [markdown]
-# The double integral agrees, though it knows nothing of the chain rule.
+# This is not the chain rule of calculus, which is the one that later lessons mean. The double integral agrees with it.
 
 # %%
 q_x = ml.Normal(1.2, 1)

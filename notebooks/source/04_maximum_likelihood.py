@@ -198,8 +198,9 @@ print(f"log 1000 = {np.log(1000):.2f}")
 # This is **underflow**. Every model then ties at 0, and there is no peak to find.
 
 # %% [markdown]
-# How soon? Draw points from the standard normal, $\mathcal{N}(0, 1)$, and multiply their densities until the product
-# is 0. Repeat that 1000 times, in NumPy's usual `float64` and in `float32`, which is common in deep learning.
+# How soon? Draw points from the standard normal, of mean 0 and variance 1, written $\mathcal{N}(0, 1)$. Multiply their
+# densities until the product is 0. Repeat that 1000 times, in NumPy's usual `float64` and in `float32`, which is common
+# in deep learning.
 
 # %%
 standard = ml.Normal(0, 1)

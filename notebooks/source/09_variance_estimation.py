@@ -345,7 +345,7 @@ for sigma in (0.3, 1.2):
 # %% [markdown] tags=["slide"]
 # ## Is the estimate right on average?
 #
-# Draw $n$ points from lesson 08's simulated truth, a line plus noise of variance $\sigma_p^2 = 0.36$. Fit a line to
+# Draw $n$ points from lesson 02's straight truth, a line plus noise of variance $\sigma_p^2 = 0.36$. Fit a line to
 # them, and compute $\hat\sigma^2$. Then do it all again, 4,000 times.
 
 # %% [markdown] tags=["step"]

@@ -30,8 +30,8 @@ import mlteach as ml
 # both in thousands of francs. We train on every second household, and hold out the rest.
 
 # %% [markdown]
-# First fit lesson 09's model, a line with one $\sigma = e^c$, and look at how far it misses in the poorest, middle and
-# richest thirds.
+# First fit lesson 09's model, a line with one $\sigma = e^c$ (its $s$ is our $c$), and look at how far it misses in the
+# poorest, middle and richest thirds.
 
 # %%
 engel = ml.datasets.load("engel")

@@ -10,7 +10,8 @@
 
 # %% [markdown]
 # About 35 minutes. You need the recipe from [lesson 04](04_maximum_likelihood.ipynb), and the normal losses of
-# [lesson 08](08_mean_squared_error.ipynb) and [lesson 09](09_variance_estimation.ipynb).
+# [lesson 08](08_mean_squared_error.ipynb) and [lesson 09](09_variance_estimation.ipynb). As in lesson 01, $q$ is
+# the model's distribution. Here $s$ is a scale like $\sigma$, and no longer its logarithm.
 
 # %%
 import numpy as np
@@ -37,7 +38,7 @@ print(f"mean {minutes.mean():.0f} minutes, median {np.median(minutes):.0f} minut
 # **1. Choose a distribution over $y$.** The Laplace density has a centre $\mu$ and a scale $s$, which plays the part
 # of $\sigma$. Its exponent has no square, so its tails fall more slowly than a normal's:
 #
-# $$p(y) = \frac{1}{2s} \exp\left(-\frac{\lvert y - \mu \rvert}{s}\right)$$
+# $$q(y) = \frac{1}{2s} \exp\left(-\frac{\lvert y - \mu \rvert}{s}\right)$$
 
 # %% [markdown] tags=["step"]
 # **2. Let the model compute its parameters from $x$.** The centre is $\mu = f_\theta(x)$, so the residuals are
@@ -88,7 +89,7 @@ ml.check("laplace_scale", my_laplace_scale)
 # These tails fall only as a power of the residual $r$. The smaller the *degrees of freedom* $\nu$, the heavier they
 # are. The number $C_\nu$ makes the area 1:
 #
-# $$p(y) = \frac{C_\nu}{s} \left(1 + \frac{r^2}{\nu s^2}\right)^{-(\nu + 1)/2}$$
+# $$q(y) = \frac{C_\nu}{s} \left(1 + \frac{r^2}{\nu s^2}\right)^{-(\nu + 1)/2}$$
 
 # %% [markdown] tags=["step"]
 # The log brings the power down. One point's loss $\ell$ grows only like the logarithm of its miss:
@@ -181,7 +182,7 @@ trimmed = fit_plant("normal, 17 days", ml.Normal, ordinary_days)
 #
 # **1. Choose a distribution over $y$.** A count of independent, rare events, with $\mu$ of them expected, has
 #
-# $$p(y) = \frac{\mu^y e^{-\mu}}{y!} \qquad y = 0, 1, 2, \dots$$
+# $$q(y) = \frac{\mu^y e^{-\mu}}{y!} \qquad y = 0, 1, 2, \dots$$
 
 # %% [markdown] tags=["step"]
 # **2. Let the model compute its parameters from $x$.** The mean must be positive, so the model's raw output
@@ -219,7 +220,7 @@ for count, seen, share in zip(counts, np.bincount(deaths), np.exp(ml.Poisson(mu)
 # ### Exercise: a loss from a story
 #
 # A caller redials until someone answers, and $y = 0, 1, 2, \dots$ counts the failed tries. Each try succeeds
-# independently with probability $\lambda = \mathrm{sigmoid}(z)$. Work out $p(y)$, and return the mean NLL. The arrays
+# independently with probability $\lambda = \mathrm{sigmoid}(z)$. Work out $q(y)$, and return the mean NLL. The arrays
 # `y` and `logits` hold one $y$ and one $z$ for each caller. Make it right for large logits too.
 
 
@@ -233,7 +234,7 @@ def my_geometric_nll(y, logits):
 ml.check("geometric_nll", my_geometric_nll)
 
 # %% [markdown] tags=["hint"]
-# There are $y$ failures and then one success, so $p(y) = (1 - \lambda)^y \lambda$. This is the geometric distribution.
+# There are $y$ failures and then one success, so $q(y) = (1 - \lambda)^y \lambda$. This is the geometric distribution.
 
 # %% [markdown] tags=["hint"]
 # As in [lesson 06](06_binary_cross_entropy.ipynb), $-\log \lambda = \log(1 + e^{-z})$ and
@@ -243,9 +244,9 @@ ml.check("geometric_nll", my_geometric_nll)
 # ## Two humps: a mixture
 #
 # Penguin flippers come in two sizes, because one species is larger. So let a share $\alpha$ of the birds follow one
-# normal density $p_1$, and the rest another, $p_2$. The probabilities of the two cases add:
+# normal density $q_1$, and the rest another, $q_2$. The probabilities of the two cases add:
 #
-# $$\ell = -\log\big(\alpha\, p_1(y) + (1 - \alpha)\, p_2(y)\big)$$
+# $$\ell = -\log\big(\alpha\, q_1(y) + (1 - \alpha)\, q_2(y)\big)$$
 
 # %% [markdown] tags=["step"]
 # The log of a sum does not split, so no familiar error is left. **The NLL is still a loss**, and we can minimise it.
@@ -283,17 +284,17 @@ print(f"one hump, at {one_hump.mean:.0f} mm: mean NLL {ml.nll(one_hump, flippers
 # Spending is positive, and varies more when it is large. The **gamma** distribution suits it. It has mean $\mu$ and
 # standard deviation $\mu / \sqrt{k}$, where $k$ is its *shape*. The number $\Gamma(k)$ makes the area 1:
 #
-# $$p(y) = \frac{(k / \mu)^k\, y^{k - 1}\, e^{-ky / \mu}}{\Gamma(k)} \qquad y \gt 0$$
+# $$q(y) = \frac{(k / \mu)^k\, y^{k - 1}\, e^{-ky / \mu}}{\Gamma(k)} \qquad y \gt 0$$
 
 # %% [markdown] tags=["step"]
 # Take the log of each factor in turn:
 #
-# $$\log p(y) = k \log\frac{k}{\mu} + (k - 1) \log y - \frac{ky}{\mu} - \log \Gamma(k)$$
+# $$\log q(y) = k \log\frac{k}{\mu} + (k - 1) \log y - \frac{ky}{\mu} - \log \Gamma(k)$$
 
 # %% [markdown]
 # The helper has no gamma, so write one. `log_prob` is the formula above, with `gammaln` for $\log \Gamma$. `support`
 # says what $y$ can be: `"real"`, `"positive"`, `"unit"` (0 to 1), `"counts"`, `"binary"` or `"classes"`. Those two
-# are enough for `ml.fit`, and a picture also needs `mean` and `mode`. The mode is where the derivative of $\log p$,
+# are enough for `ml.fit`, and a picture also needs `mean` and `mode`. The mode is where the derivative of $\log q$,
 # $(k - 1)/y - k/\mu$, is zero, or at $y = 0$ if $k \le 1$. A parameter may be an array, with an entry for each $x$.
 
 
@@ -323,7 +324,7 @@ print(f"KL(normal ‖ gamma) = {ml.kl(ml.Normal(2, 1), Gamma(2, k=4)):.3f} nats"
 
 # %% [markdown] tags=["slide"]
 # Take every third household of lesson 10: $x$ is income and $y$ is spending on food, in thousands of francs. Let
-# $\mu = e^z$ with $z = w \log x + b$. Negate $\log p$, and keep the terms that contain $\mu$:
+# $\mu = e^z$ with $z = w \log x + b$. Negate $\log q$, and keep the terms that contain $\mu$:
 #
 # $$\ell = k \left(\frac{y}{\mu} + \log \mu\right) + \text{terms without } \mu$$
 #
@@ -378,7 +379,7 @@ ml.explore(spending, income, food, w=(0.2, 1.2), b=(-1, 0.5), log_k=(1, 5))
 # ### Exercise: another family
 #
 # The **log-normal** is also positive. It says that $\log y$ is normal, with mean $\mu$ and standard deviation $\sigma$:
-# $p(y) = \mathcal{N}(\log y;\, \mu, \sigma^2) / y$. Write its `log_prob`: return an array with one $\log p(y)$ for
+# $q(y) = \mathcal{N}(\log y;\, \mu, \sigma^2) / y$. Write its `log_prob`: return an array with one $\log q(y)$ for
 # each entry of the array `y`. Here `mu` and `sigma` are numbers.
 
 
@@ -402,14 +403,14 @@ ml.check("log_normal_log_prob", my_log_normal_log_prob)
 # its NLL, up to a constant? On what share of days does the best $\mu$ run short?
 
 # %% [markdown] tags=["hint"]
-# Run the recipe backwards: $p(y) = e^{-\ell(r)} / Z$, where $Z$ makes the area 1. For the share, balance the pulls.
+# Run the recipe backwards: $q(y) = e^{-\ell(r)} / Z$, where $Z$ makes the area 1. For the share, balance the pulls.
 
 # %% [markdown] tags=["solution"]
 # Integrate each side of $r = 0$ separately:
 #
 # $$Z = \int_0^\infty e^{-3r}\, dr + \int_{-\infty}^0 e^{r}\, dr = \tfrac13 + 1 = \tfrac43$$
 #
-# So $p(y) = \tfrac34 e^{-\ell(r)}$, a lopsided Laplace, whose NLL is $\ell(r) + \log \tfrac43$. If a share $a$ of days
+# So $q(y) = \tfrac34 e^{-\ell(r)}$, a lopsided Laplace, whose NLL is $\ell(r) + \log \tfrac43$. If a share $a$ of days
 # run short, they pull $\mu$ up with strength 3 each, and the rest pull it down with strength 1. The pulls balance when
 # $3a = 1 - a$, so $a = \tfrac14$. This is the *quantile loss*: it finds the value that $y$ stays below on three days in
 # four.
@@ -423,7 +424,7 @@ ml.check("log_normal_log_prob", my_log_normal_log_prob)
 # | real, of unknown spread | normal | $\log \sigma + r^2 / (2\sigma^2)$ |
 # | real, with outliers | Laplace | absolute error, $\lvert r \rvert$ |
 # | real, with wild outliers | Student's t | $\log(1 + r^2 / (\nu s^2))$ |
-# | real, with two humps | mixture | $-\log(\alpha p_1 + (1 - \alpha) p_2)$ |
+# | real, with two humps | mixture | $-\log(\alpha q_1 + (1 - \alpha) q_2)$ |
 # | positive | gamma | $y / \mu + \log \mu$ |
 # | a count | Poisson | $\mu - y \log \mu$ |
 # | 0 or 1 | Bernoulli | binary cross-entropy |

@@ -21,7 +21,7 @@ import mlteach as ml
 # %% [markdown] tags=["slide"]
 # ## A line cannot turn round
 #
-# An office uses much power on cold days, little on mild days, and much again on hot days. No line falls and then rises.
+# Like lesson 02's house, an office uses more power when cold or hot than when mild. No line falls and then rises.
 
 # %% [markdown] tags=["step"]
 # But two switches explain it: the heating goes off, and later the cooling comes on. The function $\tanh$ is a smooth
