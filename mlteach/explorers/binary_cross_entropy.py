@@ -15,7 +15,7 @@ from mlteach.pictures.picture import Picture
 from mlteach.pictures.style import BEST, CONTRAST, DATA, GUIDE, LOSS, MODEL, TRUTH
 
 # The simulated truth: x ~ N(0, 1), and y is 1 with probability sigmoid(2 x − 1).
-TRUE_W, TRUE_B = 2.0, -1.0
+_TRUE_W, _TRUE_B = 2.0, -1.0
 _NODES = np.linspace(-6, 6, 61)
 _WEIGHTS = np.exp(-(_NODES**2) / 2) / np.exp(-(_NODES**2) / 2).sum()
 _LABEL_AXIS = (r"label $y$, probability $\lambda$", -0.06, 1.06)
@@ -28,7 +28,7 @@ def _losses(y: Array, logits: Array) -> Array:
 
 def _kl_from_truth(theta: Array) -> Array:
     """The conditional KL, for (w, b) on the last axis."""
-    true_logits, logits = TRUE_W * _NODES + TRUE_B, theta[..., :1] * _NODES + theta[..., 1:]
+    true_logits, logits = _TRUE_W * _NODES + _TRUE_B, theta[..., :1] * _NODES + theta[..., 1:]
     return np.asarray((_losses(expit(true_logits), logits) - _losses(expit(true_logits), true_logits)) @ _WEIGHTS)
 
 
@@ -36,7 +36,7 @@ def sigmoid_descent() -> Explorer:
     """A sigmoid over labelled points, each point's loss, and gradient descent on the BCE and KL maps (lesson 06)."""
     rng = np.random.default_rng(2)
     x = rng.normal(size=30)
-    y = (rng.random(30) < expit(TRUE_W * x + TRUE_B)).astype(float)
+    y = (rng.random(30) < expit(_TRUE_W * x + _TRUE_B)).astype(float)
     design, inputs, most_steps = np.array([x, np.ones_like(x)]), np.linspace(-3, 3, 80), 60
     best = fit(lambda x, w, b: Bernoulli(logits=w * x + b), x, y, {"w": 0, "b": 0}).params
     slopes, intercepts = np.linspace(-1.5, 4.5, 48), np.linspace(-3.5, 1.5, 48)
@@ -46,12 +46,12 @@ def sigmoid_descent() -> Explorer:
     picture = Picture(1.35, 1, 1, 1)
     data, each, surface, divergence = picture.panels
     data.setup("A long miss…", ("input $x$", -3, 3), _LABEL_AXIS)
-    data.curve(inputs, expit(TRUE_W * inputs + TRUE_B), TRUTH, "truth")
+    data.curve(inputs, expit(_TRUE_W * inputs + _TRUE_B), TRUTH, "truth")
     data.points(x, y, DATA, "data", markersize=6)
     each.setup("…is a large loss", ("input $x$", -3, 3), ("loss of each point (nats)", 0, grid_losses.max()))
     for panel, title, heights, lowest in [
         (surface, "BCE of the data (nats)", grid_losses.mean(axis=-1), (best["w"], best["b"])),
-        (divergence, "KL from truth (nats)", _kl_from_truth(grid), (TRUE_W, TRUE_B)),
+        (divergence, "KL from truth (nats)", _kl_from_truth(grid), (_TRUE_W, _TRUE_B)),
     ]:
         panel.setup(title, ("slope $w$", slopes[0], slopes[-1]), ("intercept $b$", intercepts[0], intercepts[-1]))
         panel.surface(slopes, intercepts, heights)
@@ -83,7 +83,7 @@ def sigmoid_descent() -> Explorer:
         },
         buttons={
             "Go to the lowest BCE": lambda: {**best, "step": 0},
-            "Go to the truth": lambda: {"w": TRUE_W, "b": TRUE_B, "step": 0},
+            "Go to the truth": lambda: {"w": _TRUE_W, "b": _TRUE_B, "step": 0},
         },
         alt="A sigmoid slopes the wrong way through thirty points labelled 0 or 1, and the points it misses most have "
         "the tallest losses. A dotted path of shrinking steps leads down the BCE surface to its lowest point, which "

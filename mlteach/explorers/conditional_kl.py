@@ -3,7 +3,7 @@
 import numpy as np
 
 from mlteach.explorers import straight_truth as truth
-from mlteach.explorers.straight_truth import B_AXIS, B_GRID, TRUE_B, TRUE_SIGMA, TRUE_W, W_AXIS, W_GRID
+from mlteach.explorers.straight_truth import B_AXIS, TRUE_B, TRUE_SIGMA, TRUE_W, W_AXIS
 from mlteach.interaction.controls import Slider
 from mlteach.interaction.engine import Explorer
 from mlteach.interaction.readout import Numbers
@@ -45,8 +45,7 @@ def kl_at_each_input() -> Explorer:
     cost.setup("The area is the average", x_axis, ("KL (nats)", 0, 5))
     cost.curve(inputs, p_x, GUIDE, "$p(x)$")
     surface.setup("Conditional KL (nats)", W_AXIS, B_AXIS)
-    surface.surface(W_GRID, B_GRID, truth.line_kl(W_GRID[:, None], B_GRID, TRUE_SIGMA), [0.2, 0.5, 1, 2, 3, 5, 8])
-    surface.mark(TRUE_W, TRUE_B, BEST, "lowest point")
+    truth.draw_kl_surface(surface, truth.KL_LEVELS, "lowest point")
 
     def draw(w: float, b: float, x: float) -> Numbers:
         _band(bands, ends, w * ends + b, MODEL, "model ± 2σ")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlteach.explorers.straight_truth import normal_nll
+from mlteach.explorers.straight_truth import normal_nll, sample_nll
 from mlteach.interaction.controls import Slider
 from mlteach.interaction.engine import Explorer
 from mlteach.interaction.readout import Numbers
@@ -10,10 +10,6 @@ from mlteach.maths.distributions import Normal
 from mlteach.maths.inputs import Array
 from mlteach.pictures.picture import Picture
 from mlteach.pictures.style import CONTRAST, DATA, LOSS, MODEL, THIRD, TRUTH
-
-
-def _mean_nll(y: Array, mu: float, sigma: Array | float) -> Array:
-    return normal_nll(y.var() + (y.mean() - mu) ** 2, sigma)
 
 
 def entropy_floor() -> Explorer:
@@ -44,9 +40,9 @@ def entropy_floor() -> Explorer:
         bars.bars(0, kl, THIRD, "KL", base=entropy)
         numbers = {"entropy": entropy, "KL": kl, "cross-entropy": entropy + kl}
         for place, name, y, role in (1, "held-out loss", held_out, CONTRAST), (2, "training loss", pool[:n], LOSS):
-            numbers[name] = float(_mean_nll(y, mu, sigma))
+            numbers[name] = float(sample_nll(mu, sigma, y))
             bars.bars(place, numbers[name], role)
-            curves.curve(widths, _mean_nll(y, mu, widths), role, name)
+            curves.curve(widths, sample_nll(mu, widths, y), role, name)
             curves.mark(sigma, numbers[name])
         bars.rule(TRUTH, y=entropy)
         return numbers
@@ -102,7 +98,7 @@ def narrow_bumps() -> Explorer:
         at = np.sort(np.r_[grid, (y[:, None] + h * offsets[8:-8]).ravel()])
         data.curve(at, bumps(at, h), DATA, "bumps", linewidth=1.3)
         data.curve(grid, np.exp(Normal(mu, 1).log_prob(grid)), MODEL, "model")
-        loss, own = float(_mean_nll(y, mu, 1.0)), entropy(h)
+        loss, own = float(sample_nll(mu, 1.0, y)), entropy(h)
         cross_entropy = loss + h**2 / 2
         settling.curve(widths, loss + widths**2 / 2, CONTRAST, "cross-entropy")
         settling.rule(LOSS, "mean NLL", y=loss)

@@ -4,7 +4,7 @@ import numpy as np
 
 from mlteach.explorers import straight_truth as truth
 from mlteach.explorers.kl_divergence import normal_kl
-from mlteach.explorers.straight_truth import B_AXIS, B_GRID, TRUE_B, TRUE_SIGMA, TRUE_W, W_AXIS, W_GRID
+from mlteach.explorers.straight_truth import B_AXIS, TRUE_B, TRUE_SIGMA, TRUE_W, W_AXIS
 from mlteach.interaction.controls import Slider
 from mlteach.interaction.engine import Explorer
 from mlteach.interaction.readout import Numbers
@@ -28,7 +28,7 @@ def _double_integral(w: Array | float, b: Array | float, centre: float, spread: 
 
 def kl_chain_rule() -> Explorer:
     """Two joint densities, their KL as a sum of two terms, and the joint and conditional surfaces (lesson 03)."""
-    angles, levels = np.linspace(0, 2 * np.pi, 61), [0.2, 0.5, 1, 2, 3, 5, 8]
+    angles = np.linspace(0, 2 * np.pi, 61)
 
     picture = Picture(1.35, 0.5, 1, 1)
     joints, stack, joint, conditional = picture.panels
@@ -44,15 +44,14 @@ def kl_chain_rule() -> Explorer:
     joint.setup("Joint KL (nats)", W_AXIS, B_AXIS)
     conditional.setup("Conditional KL (nats)", W_AXIS, B_AXIS, yticklabels=[])
     conditional.set(ylabel="")
-    conditional.surface(W_GRID, B_GRID, truth.line_kl(W_GRID[:, None], B_GRID, TRUE_SIGMA), levels)
-    conditional.mark(TRUE_W, TRUE_B, BEST, "lowest point")
+    truth.draw_kl_surface(conditional, truth.KL_LEVELS, "lowest point")
 
     # The grid passes through the truth, and the star is wherever the double integral is lowest on it.
     slopes, intercepts = np.linspace(*W_AXIS[1:], 36), np.linspace(*B_AXIS[1:], 41)
 
     def scenery(centre: float, spread: float) -> None:
         heights = _double_integral(slopes[:, None], intercepts, centre, spread)
-        joint.surface(slopes, intercepts, heights, levels)
+        joint.surface(slopes, intercepts, heights, truth.KL_LEVELS)
         row, column = np.unravel_index(heights.argmin(), heights.shape)
         joint.mark(slopes[row], intercepts[column], BEST)
 

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.optimize import minimize
 
+from mlteach.explorers.straight_truth import normal_nll
 from mlteach.interaction.controls import Slider
 from mlteach.interaction.engine import Explorer
 from mlteach.interaction.readout import Numbers
@@ -12,7 +13,7 @@ from mlteach.maths.inputs import Array
 from mlteach.pictures.picture import Picture
 from mlteach.pictures.style import BEST, CONTRAST, GUIDE, LOSS, MODEL, TRUTH
 
-FORWARD, REVERSE = "KL(p ‖ q)", "KL(q ‖ p)"
+_FORWARD, _REVERSE = "KL(p ‖ q)", "KL(q ‖ p)"
 
 
 def normal_kl(mu_p: Array | float, sigma_p: Array | float, mu_q: Array | float, sigma_q: Array | float) -> Array:
@@ -34,7 +35,7 @@ def kl_between_normals() -> Explorer:
     densities.curve(y, p, TRUTH, "truth $p$")
     terms.setup("KL = area above − area below", y_axis, (r"$p\,\log(p\,/\,q)$", -0.3, 2))
     terms.rule(GUIDE, y=0)
-    surface.setup(f"{FORWARD} of every model (nats)", mu_axis, sigma_axis)
+    surface.setup(f"{_FORWARD} of every model (nats)", mu_axis, sigma_axis)
     surface.surface(mus, sigmas, normal_kl(0, 1, mus[:, None], sigmas), [0.02, 0.1, 0.2, 0.4, 0.7, 1.2, 2])
     surface.mark(0, 1, BEST, "lowest KL")
 
@@ -50,8 +51,8 @@ def kl_between_normals() -> Explorer:
         return {
             "area above": above.sum() * dy,
             "area below": below.sum() * dy,
-            FORWARD: float(normal_kl(0, 1, mu, sigma)),
-            REVERSE: float(normal_kl(mu, sigma, 0, 1)),
+            _FORWARD: float(normal_kl(0, 1, mu, sigma)),
+            _REVERSE: float(normal_kl(mu, sigma, 0, 1)),
         }
 
     return Explorer(
@@ -74,9 +75,7 @@ def kl_directions() -> Explorer:
     log_p, true_entropy = truth.log_prob(nodes), entropy(truth)
 
     def forward(mu: Array | float, sigma: Array | float) -> Array:
-        return np.asarray(
-            np.log(2 * np.pi * sigma**2) / 2 + (spread**2 + (mean - mu) ** 2) / (2 * sigma**2) - true_entropy
-        )
+        return np.asarray(normal_nll(spread**2 + (mean - mu) ** 2, sigma) - true_entropy)
 
     def reverse(mu: Array | float, sigma: float) -> Array:
         log_q = Normal(np.expand_dims(mu, -1), sigma).log_prob(nodes)
@@ -87,12 +86,12 @@ def kl_directions() -> Explorer:
 
     mu_axis, sigma_axis = ("model's mean $\\mu$", -3.0, 3.0), ("model's width $\\sigma$", 0.5, 3.0)
     mus, sigmas, y = np.linspace(*mu_axis[1:], 70), np.linspace(*sigma_axis[1:], 60), np.linspace(-6, 6, 241)
-    heights = {FORWARD: forward(mus[:, None], sigmas), REVERSE: np.column_stack([reverse(mus, s) for s in sigmas])}
+    heights = {_FORWARD: forward(mus[:, None], sigmas), _REVERSE: np.column_stack([reverse(mus, s) for s in sigmas])}
     # The reverse KL has several hollows, so the search starts in the deepest.
-    row, column = np.unravel_index(heights[REVERSE].argmin(), heights[REVERSE].shape)
+    row, column = np.unravel_index(heights[_REVERSE].argmin(), heights[_REVERSE].shape)
     deepest = minimize(reverse_at, np.array([mus[row], sigmas[column]]), bounds=[mu_axis[1:], sigma_axis[1:]]).x
-    best = {FORWARD: {"mu": mean, "sigma": spread}, REVERSE: {"mu": deepest[0], "sigma": deepest[1]}}
-    levels = {FORWARD: [0.6, 0.7, 0.85, 1, 1.5, 3, 8], REVERSE: [0.7, 1, 1.2, 1.4, 1.8, 2.5, 3.5]}
+    best = {_FORWARD: {"mu": mean, "sigma": spread}, _REVERSE: {"mu": deepest[0], "sigma": deepest[1]}}
+    levels = {_FORWARD: [0.6, 0.7, 0.85, 1, 1.5, 3, 8], _REVERSE: [0.7, 1, 1.2, 1.4, 1.8, 2.5, 3.5]}
 
     picture = Picture(1.2, 1, 1)
     densities, *surfaces = picture.panels
@@ -107,15 +106,15 @@ def kl_directions() -> Explorer:
         densities.curve(y, np.exp(Normal(mu, sigma).log_prob(y)), MODEL, "model $q$")
         for panel in surfaces:
             panel.mark(mu, sigma)
-        return {FORWARD: float(forward(mu, sigma)), REVERSE: float(reverse(mu, sigma))}
+        return {_FORWARD: float(forward(mu, sigma)), _REVERSE: float(reverse(mu, sigma))}
 
     return Explorer(
         picture,
         draw,
         {"mu": Slider("μ  mean", *mu_axis[1:], start=1.0), "sigma": Slider("σ  width", *sigma_axis[1:], start=1.0)},
         buttons={
-            f"Minimise {FORWARD}": lambda: best[FORWARD],
-            f"Minimise {REVERSE}": lambda: best[REVERSE],
+            f"Minimise {_FORWARD}": lambda: best[_FORWARD],
+            f"Minimise {_REVERSE}": lambda: best[_REVERSE],
         },
         alt="A normal model against a truth with two humps. The KL from truth to model is lowest for a wide normal "
         "that covers both. The KL in the other direction is lowest for a narrow normal on the taller hump.",

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from mlteach import datasets
+from mlteach.explorers import penguin_masses
 from mlteach.explorers import straight_truth as truth
 from mlteach.explorers.straight_truth import B_AXIS, B_GRID, W_AXIS, W_GRID
 from mlteach.interaction.controls import Choice, Slider
@@ -41,7 +41,7 @@ def squared_error() -> Explorer:
     def scenery(sigma: float, over: str) -> None:
         mse = averages[over](W_GRID[:, None], B_GRID)
         losses = mse, truth.normal_nll(mse, sigma), truth.line_kl(W_GRID[:, None], B_GRID, sigma)
-        levels = [0.6, 1, 1.5, 2, 3, 4, 6], [1.2, 1.5, 2, 3, 4, 6, 9], [0.2, 0.5, 1, 2, 3, 5, 8]
+        levels = [0.6, 1, 1.5, 2, 3, 4, 6], [1.2, 1.5, 2, 3, 4, 6, 9], truth.KL_LEVELS
         lowest = optima[over], optima[over], optima["the whole truth"]
         for panel, loss, heights, best in zip(surfaces, losses, levels, lowest, strict=True):
             panel.surface(W_GRID, B_GRID, loss, heights)
@@ -82,17 +82,14 @@ def squared_error() -> Explorer:
 
 def learning_rate() -> Explorer:
     """Gradient descent on the penguins' MSE, at a learning rate that can crawl, zigzag or diverge (lesson 08)."""
-    penguins = datasets.load("penguins").dropna(subset=["flipper_length_mm", "body_mass_g"])
-    x, y = penguins["flipper_length_mm"].to_numpy() / 10 - 19, penguins["body_mass_g"].to_numpy() / 1000
+    x, y = penguin_masses.load()
     best, most_steps = truth.least_squares(x, y), 30
     lowest = float(truth.sample_mse(best["w"], best["b"], x, y))
     slopes, intercepts, ends = np.linspace(-2, 4, 80), np.linspace(-0.5, 6, 80), np.array([-2.5, 4.5])
 
     picture = Picture(1, 1, 1)
     data, surface, history = picture.panels
-    data.setup(
-        "The line after $t$ steps", ("$x$: flipper length − 19 (cm)", -2.5, 4.5), ("body mass $y$ (kg)", -0.5, 8)
-    )
+    data.setup("The line after $t$ steps", (penguin_masses.X_LABEL, -2.5, 4.5), (penguin_masses.Y_LABEL, -0.5, 8))
     data.points(x, y, DATA, "penguins", markersize=3, alpha=0.6)
     surface.setup("The path across the MSE", ("slope $w$ (kg/cm)", -2, 4), ("intercept $b$ (kg)", -0.5, 6))
     surface.surface(slopes, intercepts, truth.sample_mse(slopes[:, None], intercepts, x, y))

@@ -24,8 +24,7 @@ def first_look() -> Explorer:
     loss.surface(W_GRID, B_GRID, truth.normal_nll(truth.sample_mse(W_GRID[:, None], B_GRID, x, y), TRUE_SIGMA))
     loss.mark(best["w"], best["b"], BEST, "lowest point")
     kl.setup("The KL needs the truth", W_AXIS, B_AXIS)
-    kl.surface(W_GRID, B_GRID, truth.line_kl(W_GRID[:, None], B_GRID, TRUE_SIGMA))
-    kl.mark(TRUE_W, TRUE_B, BEST)
+    truth.draw_kl_surface(kl)
 
     def draw(w: float, b: float) -> Numbers:
         data.curve(ends, w * ends + b, MODEL, "your model")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlteach import datasets
+from mlteach.explorers import penguin_masses
 from mlteach.explorers import straight_truth as truth
 from mlteach.explorers.straight_truth import TRUE_B, TRUE_SIGMA, TRUE_W
 from mlteach.interaction.controls import Choice, Slider
@@ -16,8 +16,7 @@ from mlteach.pictures.style import BEST, CONTRAST, DATA, GUIDE, LOSS, MODEL, THI
 
 def noise_width() -> Explorer:
     """The penguins' 95% band, beside the two terms of the NLL that pull σ in opposite directions (lesson 09)."""
-    penguins = datasets.load("penguins").dropna(subset=["flipper_length_mm", "body_mass_g"])
-    x, y = penguins["flipper_length_mm"].to_numpy() / 10 - 19, penguins["body_mass_g"].to_numpy() / 1000
+    x, y = penguin_masses.load()
     best, ends = truth.least_squares(x, y), np.array([-2.2, 4.4])
     intercepts, sigmas = np.linspace(2.9, 4.4, 80), np.geomspace(0.1, 1.3, 80)
 
@@ -27,9 +26,7 @@ def noise_width() -> Explorer:
     optimum = {"b": best["b"], "sigma": float(np.sqrt(mse(best["b"])))}
     picture = Picture(1.1, 1.1, 1)
     data, terms, surface = picture.panels
-    data.setup(
-        "Does the band hold 95%?", ("$x$: flipper length − 19 (cm)", -2.2, 4.4), ("body mass $y$ (kg)", 1.5, 7.5)
-    )
+    data.setup("Does the band hold 95%?", (penguin_masses.X_LABEL, -2.2, 4.4), (penguin_masses.Y_LABEL, 1.5, 7.5))
     data.points(x, y, DATA, markersize=3, alpha=0.55)
     terms.setup("Two terms pull σ opposite ways", (r"$\sigma$ (kg)", 0.1, 1.3), ("nats (MSE: kg²)", -0.6, 3))
     terms.curve(sigmas, truth.normal_nll(0, sigmas), CONTRAST, "width term", linewidth=1.8)
@@ -74,9 +71,6 @@ def noise_width_kl() -> Explorer:
     draws = Normal(np.full(200, TRUE_B), TRUE_SIGMA).sample(np.random.default_rng(19))
     means, sigmas, heights = np.linspace(-0.7, 1.7, 48), np.geomspace(0.25, 1.5, 48), np.linspace(-2, 3, 200)
 
-    def loss(mu: Array | float, sigma: Array | float, n: int) -> Array:
-        return truth.normal_nll(draws[:n].var() + (draws[:n].mean() - mu) ** 2, sigma)
-
     def estimate(n: int) -> dict[str, float]:
         return {"mu": draws[:n].mean(), "sigma": draws[:n].std()}
 
@@ -91,14 +85,18 @@ def noise_width_kl() -> Explorer:
 
     def scenery(n: int) -> None:
         bells.points(draws[:n], -0.05, DATA, "draws", marker="|", markersize=8, markeredgewidth=1.2)
-        nll.surface(means, sigmas, loss(means[:, None], sigmas, n), [0.55, 0.75, 0.95, 1.2, 1.5, 3, 8])
+        losses = truth.sample_nll(means[:, None], sigmas, draws[:n])
+        nll.surface(means, sigmas, losses, [0.55, 0.75, 0.95, 1.2, 1.5, 3, 8])
         nll.mark(estimate(n)["mu"], estimate(n)["sigma"], BEST)
 
     def draw(mu: float, sigma: float, n: int) -> Numbers:
         bells.curve(heights, np.exp(Normal(mu, sigma).log_prob(heights)), MODEL, "model")
         for panel in (nll, kl):
             panel.mark(mu, sigma)
-        return {"mean NLL": float(loss(mu, sigma, n)), "KL from the truth": float(truth.line_kl(TRUE_W, mu, sigma))}
+        return {
+            "mean NLL": float(truth.sample_nll(mu, sigma, draws[:n])),
+            "KL from the truth": float(truth.line_kl(TRUE_W, mu, sigma)),
+        }
 
     return Explorer(
         picture,
