@@ -4,8 +4,9 @@ import numpy as np
 from scipy.special import expit, log_expit, logit
 
 from mlteach.interaction import mistakes
-from mlteach.interaction.exercise import Array, Exercise
+from mlteach.interaction.exercise import Exercise
 from mlteach.maths.distributions import Bernoulli
+from mlteach.maths.inputs import Array
 from mlteach.maths.losses import nll
 
 

@@ -3,8 +3,9 @@
 import numpy as np
 
 from mlteach.interaction import mistakes
-from mlteach.interaction.exercise import Array, Exercise
+from mlteach.interaction.exercise import Exercise
 from mlteach.maths.divergences import entropy, kl
+from mlteach.maths.inputs import Array
 
 
 def table_conditional_kl(p_x: Array, p: Array, q: Array) -> float:

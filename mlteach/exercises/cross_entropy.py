@@ -4,7 +4,8 @@ import numpy as np
 from scipy.special import entr
 
 from mlteach.interaction import mistakes
-from mlteach.interaction.exercise import Array, Exercise
+from mlteach.interaction.exercise import Exercise
+from mlteach.maths.inputs import Array
 
 
 def _counts(y: Array, k: int) -> Array:

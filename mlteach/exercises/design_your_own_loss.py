@@ -3,9 +3,11 @@
 import numpy as np
 from scipy.special import log_expit
 
+from mlteach.exercises.mean_squared_error import HALF_LOG_TWO_PI
 from mlteach.interaction import mistakes
-from mlteach.interaction.exercise import Array, Exercise
+from mlteach.interaction.exercise import Exercise
 from mlteach.maths.distributions import Normal
+from mlteach.maths.inputs import Array
 
 
 def laplace_scale(y: Array, mu: Array) -> float:
@@ -118,7 +120,7 @@ EXERCISES = [
                 lambda y, mu, sigma: np.exp(log_normal_log_prob(y, mu, sigma)),
             ),
             *mistakes.sigma_arguments("sigma"),
-            *mistakes.constant("the 2π of the density", lambda y, mu, sigma: -np.log(2 * np.pi) / 2),
+            *mistakes.constant("the 2π of the density", lambda y, mu, sigma: -HALF_LOG_TWO_PI),
             *mistakes.constant("the σ in front of the exponential", lambda y, mu, sigma: -np.log(sigma)),
         ],
     ),

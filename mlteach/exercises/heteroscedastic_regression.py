@@ -3,9 +3,11 @@
 import numpy as np
 
 from mlteach.exercises.mean_squared_error import HALF_LOG_TWO_PI
+from mlteach.exercises.variance_estimation import MISS_TERM_DOUBLED, S_AS_LOG_VARIANCE
 from mlteach.interaction import mistakes
-from mlteach.interaction.exercise import Array, Exercise
+from mlteach.interaction.exercise import Exercise
 from mlteach.maths.distributions import Normal
+from mlteach.maths.inputs import Array
 from mlteach.maths.losses import nll
 
 
@@ -45,18 +47,12 @@ EXERCISES = [
                 "You average the squared residuals before you divide. Each must be divided by its own σ².",
                 lambda y, mu, s: heteroscedastic_nll(np.full_like(y, np.sqrt(np.mean((y - mu) ** 2))), 0 * mu, s),
             ),
-            (
-                "You treat s as the log of the variance. It is the log of σ, so σ² is exp(2s).",
-                lambda y, mu, s: heteroscedastic_nll(y, mu, s / 2),
-            ),
+            (S_AS_LOG_VARIANCE, lambda y, mu, s: heteroscedastic_nll(y, mu, s / 2)),
             (
                 "You divide each squared residual by σ where the formula has σ². If σ is exp(s), what is its square?",
                 lambda y, mu, s: heteroscedastic_nll(y, mu, s / 2) + np.mean(s) / 2,
             ),
-            (
-                "The miss term is twice what it should be. Its denominator is 2σ².",
-                lambda y, mu, s: heteroscedastic_nll(y * np.sqrt(2), mu * np.sqrt(2), s),
-            ),
+            (MISS_TERM_DOUBLED, lambda y, mu, s: heteroscedastic_nll(y * np.sqrt(2), mu * np.sqrt(2), s)),
         ],
     ),
     Exercise(

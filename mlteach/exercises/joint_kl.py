@@ -4,8 +4,9 @@ import numpy as np
 
 from mlteach.exercises.conditional_kl import table_conditional_kl
 from mlteach.interaction import mistakes
-from mlteach.interaction.exercise import Array, Exercise
+from mlteach.interaction.exercise import Exercise
 from mlteach.maths.divergences import kl
+from mlteach.maths.inputs import Array
 
 
 def _joint(p_x: Array, rows: Array) -> Array:

@@ -3,8 +3,9 @@
 import numpy as np
 
 from mlteach.interaction import mistakes
-from mlteach.interaction.exercise import Array, Exercise
+from mlteach.interaction.exercise import Exercise
 from mlteach.maths.divergences import cross_entropy, entropy, kl
+from mlteach.maths.inputs import Array
 
 
 def exponential_kl(rate_p: float, rate_q: float) -> Array:

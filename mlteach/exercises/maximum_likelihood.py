@@ -5,7 +5,8 @@ from math import comb
 import numpy as np
 
 from mlteach.interaction import mistakes
-from mlteach.interaction.exercise import Array, Exercise
+from mlteach.interaction.exercise import Exercise
+from mlteach.maths.inputs import Array
 
 
 def coin_likelihood(flips: Array, lam: float) -> float:

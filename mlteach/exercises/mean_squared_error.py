@@ -3,8 +3,9 @@
 import numpy as np
 
 from mlteach.interaction import mistakes
-from mlteach.interaction.exercise import Array, Exercise
+from mlteach.interaction.exercise import Exercise
 from mlteach.maths.distributions import Normal
+from mlteach.maths.inputs import Array
 from mlteach.maths.losses import nll
 
 HALF_LOG_TWO_PI = np.log(2 * np.pi) / 2

@@ -4,8 +4,9 @@ import numpy as np
 from scipy import special
 
 from mlteach.interaction import mistakes
-from mlteach.interaction.exercise import Array, Exercise
+from mlteach.interaction.exercise import Exercise
 from mlteach.maths.distributions import Categorical
+from mlteach.maths.inputs import Array
 from mlteach.maths.losses import nll
 
 _LABELLED = [

@@ -3,7 +3,8 @@
 import numpy as np
 
 from mlteach.interaction import mistakes
-from mlteach.interaction.exercise import Array, Exercise
+from mlteach.interaction.exercise import Exercise
+from mlteach.maths.inputs import Array
 
 
 def _inputs(x: Array, w: Array, b: Array) -> Array:

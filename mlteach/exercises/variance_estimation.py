@@ -4,7 +4,11 @@ import numpy as np
 
 from mlteach.exercises.mean_squared_error import HALF_LOG_TWO_PI, mse
 from mlteach.interaction import mistakes
-from mlteach.interaction.exercise import Array, Exercise
+from mlteach.interaction.exercise import Exercise
+from mlteach.maths.inputs import Array
+
+S_AS_LOG_VARIANCE = "You treat s as the log of the variance. It is the log of σ, so σ² is exp(2s)."
+MISS_TERM_DOUBLED = "The miss term is twice what it should be. Its denominator is 2σ²."
 
 
 def log_sigma_nll(y: Array, mu: Array, s: float) -> float:
@@ -59,10 +63,7 @@ EXERCISES = [
                 "The log σ is missing. It was a constant while σ was fixed; without it now, a wider σ always wins.",
                 lambda y, mu, s: log_sigma_nll(y, mu, s) - s,
             ),
-            (
-                "You treat s as the log of the variance. It is the log of σ, so σ² is exp(2s).",
-                lambda y, mu, s: log_sigma_nll(y, mu, s / 2),
-            ),
+            (S_AS_LOG_VARIANCE, lambda y, mu, s: log_sigma_nll(y, mu, s / 2)),
             (
                 "You have half of log σ in the width term. The half goes with log σ², which is 2s.",
                 lambda y, mu, s: log_sigma_nll(y, mu, s) - s / 2,
@@ -75,10 +76,7 @@ EXERCISES = [
                 "You multiply the MSE by σ² where the formula divides. Check the sign in the exponent.",
                 lambda y, mu, s: log_sigma_nll(y, mu, -s) + 2 * s,
             ),
-            (
-                "The miss term is twice what it should be. Its denominator is 2σ².",
-                lambda y, mu, s: log_sigma_nll(y * np.sqrt(2), mu * np.sqrt(2), s),
-            ),
+            (MISS_TERM_DOUBLED, lambda y, mu, s: log_sigma_nll(y * np.sqrt(2), mu * np.sqrt(2), s)),
         ],
     ),
     Exercise(

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
+from mlteach.maths.inputs import Array
+
 Function = Callable[..., Any]
 Arguments = dict[str, Any]
 Formula = Callable[[Arguments], Array]

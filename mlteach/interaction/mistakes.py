@@ -9,18 +9,8 @@ from itertools import permutations
 
 import numpy as np
 
-from mlteach.interaction.exercise import (
-    Arguments,
-    Array,
-    Edge,
-    Exercise,
-    Formula,
-    Function,
-    Mistake,
-    Trial,
-    attempt,
-    close,
-)
+from mlteach.interaction.exercise import Arguments, Edge, Exercise, Formula, Function, Mistake, Trial, attempt, close
+from mlteach.maths.inputs import Array
 
 # Wide enough to recognise a formula through an added epsilon or a rounded constant.
 ROUGHLY = 1e-3
@@ -59,10 +49,6 @@ SUM_FOR_MEAN = _in_divisor(
     "result as it is.",
     lambda n: n,
 )
-MEAN_FOR_SUM = _in_divisor(
-    "This is the mean of the terms, where their sum is wanted. Nothing here should be divided by the number of terms.",
-    lambda n: 1 / n,
-)
 N_MINUS_ONE_FOR_N = _in_divisor(
     "You divide by n − 1 where n is wanted. That correction belongs to the unbiased sample variance, and maximum "
     "likelihood does not make it.",
@@ -84,9 +70,6 @@ SWAPPED_KL = Mistake(
 SIGMA_FOR_VARIANCE = _in_result(
     "You return the standard deviation σ, where the variance σ² is wanted. A variance has the units of y squared.",
     np.sqrt,
-)
-VARIANCE_FOR_SIGMA = _in_result(
-    "You return the variance σ², where the standard deviation σ is wanted. σ has the same units as y.", np.square
 )
 
 OVERFLOW = Edge(
@@ -123,14 +106,6 @@ def sigma_arguments(*names: str) -> list[Mistake]:
     return [_in_arguments(as_variance, names, np.sqrt), _in_arguments(squared, names, np.square)]
 
 
-def variance_arguments(*names: str) -> list[Mistake]:
-    """Both ways to misread the named arguments, which are variances."""
-    listed = " and ".join(names)
-    as_sigma = f"You use σ² where the formula has σ. What you get in {listed} is a variance, so it is squared already."
-    rooted = f"You use σ where the formula has σ². Check each square root that you take of {listed}."
-    return [_in_arguments(as_sigma, names, np.square), _in_arguments(rooted, names, np.sqrt)]
-
-
 def constant(description: str, term: Function) -> list[Mistake]:
     """Dropping an added term, and flipping its sign. `term` takes the exercise's arguments."""
     dropped = f"You have dropped a constant: {description}. It is part of the value, whichever prediction is best."
@@ -151,7 +126,7 @@ def candidates(exercise: Exercise) -> list[Mistake]:
     return [*(entry if isinstance(entry, Mistake) else own(*entry) for entry in exercise.mistakes), FLIPPED_SIGN]
 
 
-def named_mistakes(exercise: Exercise, trials: Sequence[Trial], count: int) -> list[str]:
+def _named_mistakes(exercise: Exercise, trials: Sequence[Trial], count: int) -> list[str]:
     """The remarks of the first `count` mistakes that together give the answer's result on every trial, if any do."""
     tolerance = max(ROUGHLY, exercise.tolerance)
     for mistakes in permutations(candidates(exercise), count):
@@ -165,7 +140,7 @@ def named_mistakes(exercise: Exercise, trials: Sequence[Trial], count: int) -> l
 
 def diagnose_shape(exercise: Exercise, trials: Sequence[Trial]) -> str:
     """The remark for results of the wrong shape."""
-    if remarks := named_mistakes(exercise, trials, 1):
+    if remarks := _named_mistakes(exercise, trials, 1):
         return remarks[0]
     if any(trial.expected.shape != () for trial in trials):
         return "Compare the two shapes, and check the axis of each sum or mean and what you return."
@@ -179,9 +154,9 @@ def diagnose_shape(exercise: Exercise, trials: Sequence[Trial]) -> str:
 
 def diagnose_values(exercise: Exercise, trials: Sequence[Trial]) -> str:
     """The remark for wrong results of the right shape."""
-    if remarks := named_mistakes(exercise, trials, 1):
+    if remarks := _named_mistakes(exercise, trials, 1):
         return remarks[0]
-    if remarks := named_mistakes(exercise, trials, 2):
+    if remarks := _named_mistakes(exercise, trials, 2):
         return "There are two things to mend. (1) {} (2) {}".format(*remarks)
 
     returned = np.concatenate([trial.returned.numbers for trial in trials])

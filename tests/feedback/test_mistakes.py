@@ -149,13 +149,13 @@ def test_two_mistakes_at_once_are_both_named():
 @pytest.mark.parametrize(
     ("rules", "answer", "phrase"),
     [
-        ([mistakes.MEAN_FOR_SUM], lambda scale, y: np.mean(y**2) / scale, "mean of the terms"),
-        ([mistakes.VARIANCE_FOR_SIGMA], lambda scale, y: (y @ y / scale) ** 2, "return the variance"),
-        (mistakes.variance_arguments("variance"), lambda scale, y: y @ y / scale**2, "squared already"),
-        (mistakes.variance_arguments("variance"), lambda scale, y: y @ y / scale**0.5, "square root"),
+        ([mistakes.SUM_FOR_MEAN], lambda sigma, y: y @ y / sigma, "This is the sum"),
+        ([mistakes.SIGMA_FOR_VARIANCE], lambda sigma, y: np.sqrt(np.mean(y**2) / sigma), "return the standard"),
+        (mistakes.sigma_arguments("sigma"), lambda sigma, y: np.mean(y**2) / sigma**2, "You use σ² where"),
+        (mistakes.sigma_arguments("sigma"), lambda sigma, y: np.mean(y**2) / sigma**0.5, "You use σ where"),
     ],
 )
 def test_rules_apply_to_a_new_exercise(rules, answer, phrase):
     cases = [(2.0, [1.0, 3.0]), (0.3, [1.0, -2.0, 0.5])]
-    exercise = Exercise("new", lambda variance, y: y @ y / variance, cases, rules)
+    exercise = Exercise("new", lambda sigma, y: np.mean(y**2) / sigma, cases, rules)
     assert phrase in mistakes.diagnose_values(exercise, [Trial.run(exercise, answer, case) for case in cases])
