@@ -12,8 +12,6 @@ from mlteach.maths.base import SUPPORTS, Distribution, Size, as_distribution, co
 from mlteach.maths.inputs import Array, as_finite, as_numbers, as_positive, as_probabilities, require
 from mlteach.maths.support import outcomes
 
-__all__ = ["Bernoulli", "Categorical", "Distribution", "Laplace", "Mixture", "Normal", "Poisson", "StudentT"]
-
 
 class _LocationScale(Distribution):
     """A symmetric standard density, stretched by ``scale`` and moved to ``loc``."""

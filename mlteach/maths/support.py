@@ -24,11 +24,11 @@ def window(dist: Distribution, depth: float) -> tuple[Array, Array]:
         return np.asarray(start + direction * np.ceil(1.25 * np.where(matters, distances, 1).max(axis=0)))
 
     first, last = np.maximum(edge(centres.min(axis=0), -1), 0), edge(centres.max(axis=0), 1)
-    require_few(np.where(first == 0, last, 0).max())
+    _require_few(np.where(first == 0, last, 0).max())
     return first, last
 
 
-def require_few(terms: float) -> None:
+def _require_few(terms: float) -> None:
     """Refuse a sum that would exhaust the learner's patience or memory."""
     if terms > MOST_TERMS:
         raise ValueError(
@@ -45,5 +45,5 @@ def outcomes(dist: Distribution) -> NDArray[np.int64]:
     first, last = np.sort(windows, axis=1).astype(np.int64)
     breaks = first[1:] > last[:-1]
     first, last = first[np.r_[True, breaks]], last[np.r_[breaks, True]]
-    require_few((last - first).sum())
+    _require_few((last - first).sum())
     return np.concatenate([np.arange(start, end + 1) for start, end in zip(first, last, strict=True)])

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.special import betaln, gammaln
 
-from mlteach.maths.distributions import Distribution
+from mlteach.maths.base import Distribution
 
 
 class Exponential(Distribution):

@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from mlteach.maths.distributions import Bernoulli, Categorical, Distribution, Normal, Poisson
+from mlteach.maths.base import Distribution
+from mlteach.maths.distributions import Bernoulli, Categorical, Normal, Poisson
 from mlteach.maths.inputs import as_data
 from mlteach.maths.losses import nll
 
