@@ -15,7 +15,7 @@ from mlteach.maths.losses import nll
 from mlteach.pictures.panel import padded
 from mlteach.pictures.picture import Picture
 from mlteach.pictures.prediction import PredictionPanel, literal
-from mlteach.pictures.style import BEST, CONTRAST, DATA, LOSS, TRUTH
+from mlteach.pictures.style import BEST, CONTRAST, DATA, LOSS, THIRD, TRUTH
 
 
 def network_training(
@@ -48,11 +48,10 @@ def network_training(
     data, losses, *_ = picture.panels
     every_x, labels = np.r_[x, unseen_x], (literal(names[0]), literal(names[1]))
     prediction = PredictionPanel(data, every_x, np.r_[y, unseen_y], unseen[0].support, labels, show_data=False)
-    data.points(unseen_x, unseen_y, CONTRAST, markersize=2.2)
-    data.points(x, y, DATA, markersize=5 if len(x) < 100 else 3)
+    data.points(unseen_x, unseen_y, CONTRAST, "held-out", markersize=2.2)
+    data.points(x, y, DATA, "training", markersize=5 if len(x) < 100 else 3)
     losses.setup("Does held-out loss follow?", step_axis, ("mean NLL (nats)", *padded([*curves.values()])))
-    # The dots and the curves of one set of rows share a colour, and so an entry in the legend.
-    tracks = [(losses, "training NLL", DATA, "training"), (losses, "held-out NLL", CONTRAST, "held-out")]
+    tracks = [(losses, "training NLL", LOSS, "training NLL"), (losses, "held-out NLL", CONTRAST, "held-out NLL")]
     if truth:
         true, across = truth(unseen_x), np.linspace(every_x.min(), every_x.max(), 200)
         curves["KL from the truth"] = [float(np.mean(kl(true, predicted))) for predicted in unseen]
@@ -61,7 +60,7 @@ def network_training(
         divergence.setup(
             "Is the truth getting nearer?", step_axis, ("KL (nats)", 0, 1.06 * max(curves["KL from the truth"]))
         )
-        tracks.append((divergence, "KL from the truth", LOSS, ""))
+        tracks.append((divergence, "KL from the truth", THIRD, ""))
     for panel, name, role, label in tracks:
         panel.curve(steps, curves[name], role, label)
         panel.set_xticks(np.linspace(steps[0], steps[-1], 3))

@@ -2,7 +2,7 @@
 # # 00 · Start here
 #
 # **A loss function is a negative log-likelihood, and minimising it is minimising a KL divergence from the truth.**
-# This course explains each word of that. First choose **Run ▸ Run All Cells** from the menu, and drag a slider.
+# This course explains each word of that. First click the code below, press **Shift+Enter**, and drag a slider.
 
 # %% tags=["explorer"]
 import mlteach as ml
@@ -59,7 +59,8 @@ ml.explorers.first_look()
 # A notebook is a column of *cells*, of text or of code. The code runs in a Python process called the *kernel*, which
 # remembers what earlier cells defined.
 #
-# - **Begin with Run ▸ Run All Cells.** Until you do, each explorer is only a still picture.
+# - **Begin with Run ▸ Run All Cells.** Until you do, each explorer is only a still picture. Then scroll back to the
+#   top.
 # - **To run one cell,** click in it and press Shift+Enter. Change any code you like.
 # - **Sliders** also answer to the arrow keys, and you can click the number beside one and type a value.
 # - **Predict first.** Commit to an answer, then click it to see whether it is right, and why.
