@@ -1,5 +1,6 @@
 """The one engine that every explorer runs on."""
 
+import gc
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
@@ -147,18 +148,9 @@ class Explorer(ipywidgets.VBox):
             widget.close()
         # IPython's output history still holds the explorer itself, so it must let go of everything.
         self.children = []
-        for name in (
-            "_picture",
-            "_draw",
-            "_scenery",
-            "_controls",
-            "_buttons",
-            "_scenery_svg",
-            "_middle",
-            "_frame",
-            "_readout",
-        ):
-            delattr(self, name)
+        del self._picture, self._draw, self._scenery, self._controls, self._buttons
+        del self._scenery_svg, self._middle, self._frame, self._readout
+        gc.collect()  # a figure is full of cycles, and the collector does not know that it holds megabytes
 
     def __repr__(self) -> str:
         return f"<Explorer: {self._alt}>"

@@ -30,7 +30,7 @@ class Picture:
             self.figure = Figure(figsize=(WIDTH / 100, HEIGHT / 100), dpi=100 * PIXEL_DENSITY)
             inside = (0, 0, 1 - 8 / WIDTH, 1)  # leaves room for a mark on the right edge
             self.figure.set_layout_engine("constrained", rect=inside, wspace=0.045)
-            FigureCanvasAgg(self.figure)
+            self._canvas = FigureCanvasAgg(self.figure)
             grid = self.figure.add_gridspec(1, len(widths), width_ratios=widths)
             self.panels = [cast(Panel, self.figure.add_subplot(grid[i], axes_class=Panel)) for i in range(len(widths))]
         self._layers: list[list[Artist]] = [[], []]
@@ -68,18 +68,15 @@ class Picture:
 
     def still(self) -> bytes:
         """The whole picture as a PNG."""
-        canvas, file = FigureCanvasAgg(self.figure), BytesIO()
         with course_style():
-            canvas.draw()
+            self._canvas.draw()
         for artist in chain(*self._layers):
             self.figure.draw_artist(artist)
-        image = (
-            Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
-        )
+        pixels = Image.fromarray(np.asarray(self._canvas.buffer_rgba())).convert("RGB")
+        image, file = pixels.quantize(method=Image.Quantize.FASTOCTREE), BytesIO()
         # Averaging with the faintest edges turns the white ground a little grey.
         image.putpalette([255 if channel > 252 else channel for channel in image.getpalette() or []])
         image.save(file, "PNG")
-        FigureCanvasAgg(self.figure)  # a blank canvas holds no pixels
         return file.getvalue()
 
     def _artists(self) -> list[Artist]:
