@@ -127,14 +127,18 @@ window.lab = {
     return found;
   },
 
-  async explorerSpills(explorer) {
-    // Cells take their true heights only as they come near the view, which shifts the explorer again.
+  // Cells take their true heights only as they come near the view, which shifts the node again.
+  async centre(node) {
     for (let tries = 0, still = 0, top; tries < 60 && still < 4; tries++) {
-      explorer.scrollIntoView({ block: "center" });
+      node.scrollIntoView({ block: "center" });
       await lab.painted();
-      const now = Math.round(explorer.getBoundingClientRect().top);
+      const now = Math.round(node.getBoundingClientRect().top);
       [still, top] = [now === top ? still + 1 : 0, now];
     }
+  },
+
+  async explorerSpills(explorer) {
+    await lab.centre(explorer);
     return lab.spills(explorer, lab.view());
   },
 

@@ -24,6 +24,7 @@ PATIENCE_SECONDS = 180
 LOOPBACK = "127.0.0.1"
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 PAGE_SCRIPT = Path(__file__).with_name("lab.js")
+_MEASURE = "node => node.getBoundingClientRect().toJSON()"
 
 
 class Tab:
@@ -70,12 +71,19 @@ class Tab:
 
     def drag(self, slider: Locator, fraction: float, steps: int = 3) -> None:
         """Drag a `.noUi-target` with the mouse to a fraction of its track."""
-        slider.hover()  # waits until it is in view, still and uncovered
-        measure = "node => node.getBoundingClientRect().toJSON()"
-        track, handle = slider.evaluate(measure), slider.locator(".noUi-handle").first.evaluate(measure)
-        level = handle["y"] + handle["height"] / 2
-        self.page.mouse.move(handle["x"] + handle["width"] / 2, level)
-        self.page.mouse.down()
+        handle = slider.locator(".noUi-handle").first
+        for _ in range(5):  # the page can shift under the mouse while cells nearby are still being laid out
+            slider.evaluate("node => lab.centre(node)")
+            grip = handle.evaluate(_MEASURE)
+            level = grip["y"] + grip["height"] / 2
+            self.page.mouse.move(grip["x"] + grip["width"] / 2, level)
+            self.page.mouse.down()
+            if handle.evaluate("node => node.classList.contains('noUi-active')"):
+                break
+            self.page.mouse.up()
+        else:
+            raise RuntimeError("The mouse cannot take hold of the slider's handle.")
+        track = slider.evaluate(_MEASURE)
         self.page.mouse.move(track["x"] + fraction * track["width"], level, steps=steps)
         self.page.mouse.up()
 
