@@ -128,6 +128,11 @@ EXERCISES = [
                 lambda p_1, p, q_1, q: table_joint_kl(p_1, p, q_1, q) + table_conditional_kl(q_1 @ q, p, q),
             ),
             (
+                "You multiply by the transpose of p_next. Its rows hold the day before, so the distribution of day 2 "
+                "is p_first @ p_next, in that order.",
+                lambda p_1, p, q_1, q: table_joint_kl(p_1, p, q_1, q) + p @ p_1 @ kl(p, q),
+            ),
+            (
                 "You add a KL for each day on its own, which ignores how one day leads to the next. Days 2 and 3 each "
                 "need a conditional KL, given the day before.",
                 lambda p_1, p, q_1, q: kl(p_1, q_1) + kl(p_1 @ p, q_1 @ q) + kl(p_1 @ p @ p, q_1 @ q @ q),
