@@ -26,8 +26,11 @@ def _gap_kl(gap: Array | float) -> Array:
 
 
 def _weighted_kl(panel: Panel, x: Array, kl: Array, p_x: Array) -> None:
+    weighted = p_x * kl
     panel.curve(x, kl, LOSS, "KL($x$)")
-    panel.band(x, 0, p_x * kl, LOSS, "$p(x)$ KL($x$)", alpha=0.4)
+    panel.band(x, 0, weighted, LOSS, "$p(x)$ KL($x$)", alpha=0.4)
+    if weighted.max() > panel.get_ylim()[1]:
+        panel.mark(x[weighted.argmax()], weighted.max(), LOSS)
 
 
 def kl_at_each_input() -> Explorer:
@@ -94,7 +97,7 @@ def moving_inputs() -> Explorer:
     bands, cost, surface = picture.panels
     bands.setup("No line fits everywhere", x_axis, ("output $y$", -2.5, 8))
     _band(bands, inputs, inputs**2 / 2, TRUTH, "truth")
-    cost.setup("Errors count where $x$ is common", x_axis, ("KL (nats)", 0, 4))
+    cost.setup("Errors count where $x$ is common", x_axis, ("KL (nats)", 0, 6))
     surface.setup("Conditional KL (nats)", w_axis, b_axis)
 
     def scenery(centre: float, spread: float) -> None:

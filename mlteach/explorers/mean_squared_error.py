@@ -32,13 +32,15 @@ def squared_error() -> Explorer:
     data, *surfaces = picture.panels
     data.setup("MSE is the mean area of a square", ("input $x$", -3, 3), ("output $y$", -3.5, 4))
     data.curve(ends, truth.TRUE_W * ends + truth.TRUE_B, TRUTH, "true mean")
-    data.points(x, y, DATA, "data", markersize=6)
     for panel, title in zip(surfaces, ["MSE", "Mean NLL (nats)", "KL (nats)"], strict=True):
         panel.setup(title, W_AXIS, B_AXIS)
     for panel in surfaces[1:]:
         panel.set(ylabel="", yticklabels=[])
 
     def scenery(sigma: float, over: str) -> None:
+        if over == "the whole truth":
+            data.points(*truth.sample(400, seed=47), TRUTH, marker="o", markersize=2.5, alpha=0.5)
+            data.note(2.9, -3.2, "the mean square", ha="right", color=LOSS.colour)
         mse = averages[over](W_GRID[:, None], B_GRID)
         losses = mse, truth.normal_nll(mse, sigma), truth.line_kl(W_GRID[:, None], B_GRID, sigma)
         levels = [0.6, 1, 1.5, 2, 3, 4, 6], [1.2, 1.5, 2, 3, 4, 6, 9], truth.KL_LEVELS
@@ -47,18 +49,27 @@ def squared_error() -> Explorer:
             panel.surface(W_GRID, B_GRID, loss, heights)
             panel.mark(best["w"], best["b"], BEST, "lowest point")
 
+    def residual_squares(mean: Array) -> None:
+        across = np.abs(y - mean) * data.aspect() * np.where(x > 0, -1, 1)
+        data.boxes(x, mean, x + across, y, LOSS, "squared residuals", alpha=0.13, linewidth=0.7)
+        data.points(x, y, DATA, "data", markersize=6)
+
+    def mean_square(mse: float) -> None:
+        side, right, bottom = mse**0.5, 2.9, -2.9
+        data.boxes(right - side * data.aspect(), bottom, right, bottom + side, LOSS, alpha=0.13, linewidth=0.7)
+
     def draw(w: float, b: float, sigma: float, over: str) -> Numbers:
-        mean = w * x + b
-        side = np.abs(y - mean) * data.aspect() * np.where(x > 0, -1, 1)
+        mse = averages[over](w, b)
         data.curve(ends, w * ends + b, MODEL, "model")
-        data.boxes(x, mean, x + side, y, LOSS, "squared residuals", alpha=0.13, linewidth=0.7)
+        if over == "the whole truth":
+            mean_square(float(mse))
+        else:
+            residual_squares(w * x + b)
         density = np.exp(Normal(0, sigma).log_prob(sigma * offsets))
         bells = [np.c_[at + 0.7 * density, w * at + b + sigma * offsets] for at in (-2.5, -0.5, 1.5)]
         data.polygons(bells, MODEL, r"$p_\theta(y \mid x)$", alpha=0.3, linewidth=1, zorder=2)
-        data.points(x, y, DATA, markersize=6)
         for panel in surfaces:
             panel.mark(w, b)
-        mse = averages[over](w, b)
         return {
             "MSE": float(mse),
             "mean NLL": float(truth.normal_nll(mse, sigma)),

@@ -205,8 +205,8 @@ ml.explorers.squared_error()
 #    on the NLL surface? Check with **Go to the lowest MSE**.
 # 2. Drag $\sigma$ from end to end. Which surfaces change? Does any star move?
 # 3. The KL's star is a little way from the other two, because 12 points only estimate the truth. Set *average over* to
-#    *the whole truth*: now all three surfaces have one lowest point. Go there with $\sigma = 0.6$. The KL is zero. Why
-#    is the MSE not?
+#    *the whole truth*. One square of the mean area stands for its endless points, and all three surfaces now have one
+#    lowest point. Go there with $\sigma = 0.6$. The KL is zero. Why is the MSE not?
 
 # %% [markdown]
 # The MSE stops at $0.6^2 = 0.36$, the variance of the noise, which no line can predict.

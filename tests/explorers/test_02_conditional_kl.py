@@ -67,3 +67,13 @@ def test_the_data_stay_inside_the_axes(centre):
     panel = move(ml.explorers.moving_inputs(), centre=centre, spread=1)._picture.panels[0]
     (data,) = (line for line in panel.lines if line.get_label() == "data")
     assert all(panel.viewLim.contains(*point) for point in data.get_xydata())
+
+
+def test_the_hot_towns_area_fits_its_panel_and_a_taller_one_gets_an_arrow():
+    explorer = ml.explorers.moving_inputs()
+    press(explorer, "Go to the best line")
+    panel = move(explorer, centre=1)._picture.panels[1]
+    assert panel.patches[0].get_path().vertices[:, 1].max() < panel.get_ylim()[1]
+    assert "^" not in [line.get_marker() for line in panel.lines]
+    move(explorer, w=-2)
+    assert "^" in [line.get_marker() for line in panel.lines]

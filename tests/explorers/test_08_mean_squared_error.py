@@ -39,6 +39,14 @@ def test_the_lowest_mse_is_least_squares_and_over_the_truth_has_no_kl():
     assert shown(explorer)["KL from the truth"] == 0
 
 
+@pytest.mark.parametrize("over", ["the 12 points", "the whole truth"])
+def test_the_squares_drawn_have_the_mean_area_shown(over):
+    explorer = move(ml.explorers.squared_error(), over=over)
+    (squares,) = (patch for patch in explorer._picture.panels[0].patches if len(patch.get_path()) % 5 == 0)
+    heights = np.ptp(squares.get_path().vertices.reshape(-1, 5, 2)[:, :4, 1], axis=1)
+    assert np.mean(heights**2) == pytest.approx(shown(explorer)["MSE"], abs=5e-4)
+
+
 def penguin_descent(rate, step):
     """Descent on a quadratic shrinks the error by one matrix a step."""
     penguins = ml.datasets.load("penguins").dropna(subset="body_mass_g")
