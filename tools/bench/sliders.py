@@ -15,6 +15,7 @@ from tools.bench.report import print_table
 from tools.lab import LOOPBACK, Lab, jupyter_lab
 
 PLACES = (0.8, 0.2, 0.65, 0.35, 0.95, 0.05)
+BEYOND_ENDS = (-0.05, 1.05)  # a mouse moves by whole pixels, so aiming at an end can stop a step short of it
 REST_MS = 150
 
 
@@ -48,9 +49,9 @@ def _label(slider: Locator) -> str:
 def _lag_after_drag(slider: Locator) -> float:
     """Also require that the drag ends on the picture that a single step to the same place gives."""
     slider.evaluate("node => node.closest('.jp-OutputArea').scrollIntoView({block: 'center'})")
-    lag = slider.evaluate("node => stopwatch.drag(node, 1)")
+    lag = slider.evaluate("(node, end) => stopwatch.drag(node, end)", BEYOND_ENDS[-1])
     dragged = slider.evaluate("stopwatch.picture")
-    for place in (0, 1):
+    for place in BEYOND_ENDS:
         slider.evaluate("(node, place) => stopwatch.step(node, place)", place)
         slider.page.wait_for_timeout(REST_MS)
     if slider.evaluate("stopwatch.picture") != dragged:
