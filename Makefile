@@ -25,7 +25,7 @@ test: $(DEV) ## run the tests, and every lesson under nbval
 	$(RUN) $(TEST) $(ARGS)
 
 test-distribution: $(DEV) ## check the wheel, a git install, the website and Binder's recipe
-	$(RUN) tools.website
+	$(RUN) tools.site
 	MLTEACH_SITE=build/site/html $(RUN) pytest --numprocesses 2 --dist loadfile -m distribution tests $(ARGS)
 
 test-nbgrader: $(DEV) ## release and mark homework with nbgrader
@@ -58,19 +58,19 @@ lint-js: node_modules ## check the JavaScript's style and types; needs Node
 	npx tsc
 
 notebooks: $(COURSE) ## build the lessons from notebooks/source/
-	$(RUN) tools.build_lessons $(ARGS)
+	$(RUN) tools.lessons $(ARGS)
 
 site: $(DEV) ## build the website in build/site/html/; ARGS=08 rebuilds one lesson
-	$(RUN) tools.website $(ARGS)
+	$(RUN) tools.site $(ARGS)
 
 slides: $(DEV) ## rebuild one lesson and its deck, as with ARGS=08, or make a deck of ARGS=my_talk.ipynb
-	$(RUN) tools.decks $(ARGS)
+	$(RUN) tools.site.decks $(ARGS)
 
 serve: ## serve the built website to this computer, with no network
 	"$(PYTHON)" -m http.server --bind 127.0.0.1 --directory build/site/html $(ARGS)
 
 bench: $(DEV) ## time the explorers in JupyterLab and Chromium
-	$(RUN) tools.bench $(ARGS)
+	$(RUN) tools.rig.bench $(ARGS)
 
 pins: $(DEV) ## regenerate requirements*.txt; ARGS=--upgrade moves to the newest releases
 	$(RUN) $(PIN) --group course --output-file requirements.txt $(ARGS)

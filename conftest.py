@@ -5,8 +5,8 @@ from pathlib import Path
 import nbval.plugin
 import pytest
 
-from tools.lesson_source import find_sources
-from tools.outputs import repeatable_outputs
+from tools.lessons.outputs import repeatable_outputs
+from tools.lessons.source import find_sources
 
 SANITISER = Path(__file__).parent / "tests" / "lessons" / "nbval_sanitise.cfg"
 

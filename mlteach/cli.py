@@ -130,16 +130,17 @@ def _copy(
 
 
 def _lessons(only: Sequence[str]) -> list[Path]:
-    """The lessons with the given numbers, or all of them if none is given."""
-    lessons = sorted(LESSONS.glob("[0-9][0-9]_*.ipynb"))
+    """The lessons with the given numbers, or all of them if none is given. 13 takes 13b and 13c too."""
+    lessons = sorted(LESSONS.glob("[0-9][0-9]*_*.ipynb"))
     if not lessons:
         sys.exit(f"mlteach: there are no lessons in {LESSONS}. Install mlteach again.")
-    known = [lesson.name[:2] for lesson in lessons]
-    for number in only:
-        if not number or number.zfill(2) not in known:
-            sys.exit(f"mlteach: there is no lesson {number!r}. Give --only some of these numbers: {' '.join(known)}")
-    wanted = [number.zfill(2) for number in only] or known
-    return [lesson for lesson in lessons if lesson.name[:2] in wanted]
+    numbers = {lesson: lesson.name.partition("_")[0] for lesson in lessons}
+    wanted = [f"0{number}" if len(number) == 1 else number for number in only]
+    for number, given in zip(wanted, only, strict=True):
+        if number not in numbers.values():
+            known = " ".join(numbers.values())
+            sys.exit(f"mlteach: there is no lesson {given!r}. Give --only some of these numbers: {known}")
+    return [lesson for lesson in lessons if not only or numbers[lesson].startswith(tuple(wanted))]
 
 
 def _content(lesson: Path, solutions: bool, install_from: str | None, nbgrader: bool) -> bytes:

@@ -1,12 +1,9 @@
 """A Jupyter server extension for the servers that the course starts. `jupyter_config/` turns it on."""
 
-import re
-from pathlib import Path
 from typing import Any
 
 from jupyter_server.serverapp import ServerApp
 from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
-from jupyterlab.commands import get_user_settings_dir
 
 
 class UndelayedConnection(ZMQChannelsWebsocketConnection):
@@ -25,11 +22,3 @@ def _jupyter_server_extension_points() -> list[dict[str, str]]:
 def _load_jupyter_server_extension(server: ServerApp) -> None:
     if server.kernel_websocket_connection_class is ZMQChannelsWebsocketConnection:
         server.web_app.settings["kernel_websocket_connection_class"] = UndelayedConnection
-    _leave_deck()
-
-
-def _leave_deck() -> None:
-    """End a presentation that a closed browser left running, or JupyterLab would open as a slide with no menus."""
-    deck = Path(get_user_settings_dir(), "@deathbeds", "jupyterlab-deck", "plugin.jupyterlab-settings")
-    if deck.is_file():
-        deck.write_bytes(re.sub(rb'("active"\s*:\s*)true', rb"\1false", deck.read_bytes()))

@@ -27,7 +27,7 @@ def imports(file):
 @pytest.mark.parametrize(
     ("files", "forbidden"),
     [
-        ("maths/*.py", PICTURES + INTERACTION + FEEDBACK),
+        ("maths/**/*.py", PICTURES + INTERACTION + FEEDBACK),
         ("datasets.py", PICTURES + INTERACTION + FEEDBACK),
         ("pictures/*.py", INTERACTION + FEEDBACK),
         ("interaction/*.py", CONTENT + FEEDBACK),

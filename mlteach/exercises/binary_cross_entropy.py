@@ -4,8 +4,8 @@ import numpy as np
 
 from mlteach.feedback import mistakes
 from mlteach.feedback.exercise import Exercise
+from mlteach.maths.checks.inputs import Array
 from mlteach.maths.distributions import Bernoulli
-from mlteach.maths.inputs import Array
 from mlteach.maths.losses import nll
 from mlteach.maths.special import expit, log_expit, logit
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from mlteach.feedback import mistakes
 from mlteach.feedback.exercise import Edge, Exercise
+from mlteach.maths.checks.inputs import Array
 from mlteach.maths.distributions import Normal
-from mlteach.maths.inputs import Array
 from mlteach.maths.special import expit, logit
 
 

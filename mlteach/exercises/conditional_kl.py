@@ -4,8 +4,8 @@ import numpy as np
 
 from mlteach.feedback import mistakes
 from mlteach.feedback.exercise import Exercise
+from mlteach.maths.checks.inputs import Array
 from mlteach.maths.divergences import entropy, kl
-from mlteach.maths.inputs import Array
 
 
 def table_conditional_kl(p_x: Array, p: Array, q: Array) -> float:

@@ -5,8 +5,8 @@ import numpy as np
 from mlteach.exercises.conditional_kl import table_conditional_kl
 from mlteach.feedback import mistakes
 from mlteach.feedback.exercise import Exercise
+from mlteach.maths.checks.inputs import Array
 from mlteach.maths.divergences import kl
-from mlteach.maths.inputs import Array
 
 
 def _joint(p_x: Array, rows: Array) -> Array:

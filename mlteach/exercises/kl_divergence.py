@@ -4,8 +4,8 @@ import numpy as np
 
 from mlteach.feedback import mistakes
 from mlteach.feedback.exercise import Exercise
+from mlteach.maths.checks.inputs import Array
 from mlteach.maths.divergences import cross_entropy, entropy, kl
-from mlteach.maths.inputs import Array
 
 
 def exponential_kl(rate_p: float, rate_q: float) -> Array:

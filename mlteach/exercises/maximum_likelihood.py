@@ -6,7 +6,7 @@ import numpy as np
 
 from mlteach.feedback import mistakes
 from mlteach.feedback.exercise import Exercise
-from mlteach.maths.inputs import Array
+from mlteach.maths.checks.inputs import Array
 
 
 def coin_likelihood(flips: Array, lam: float) -> float:

@@ -1,18 +1,60 @@
 """The lessons' explorers. Each call makes a new one, with its own data and picture."""
 
-from collections.abc import Callable
-from importlib import import_module
-from inspect import getmembers, isfunction
-from pkgutil import iter_modules
-from typing import Any
+from mlteach.explorers.binary_cross_entropy import logit_scale, sigmoid_descent
+from mlteach.explorers.build_a_likelihood import curvature_bowl, end_of_study, forgotten_normaliser, stretched_density
+from mlteach.explorers.calibration import class_weight, honest_forecast, temperature_scaling
+from mlteach.explorers.conditional_kl import kl_at_each_input, moving_inputs
+from mlteach.explorers.cross_entropy import entropy_floor, narrow_bumps
+from mlteach.explorers.design_your_own_loss import noise_tails, outlier_pull
+from mlteach.explorers.heteroscedastic_regression import collapsing_sigma, learned_band
+from mlteach.explorers.joint_kl import kl_chain_rule
+from mlteach.explorers.kl_divergence import jensen_gap, kl_between_normals
+from mlteach.explorers.language_models import context_length, next_token
+from mlteach.explorers.maximum_likelihood import likelihood_stems, settling_surface
+from mlteach.explorers.mean_squared_error import learning_rate, squared_error
+from mlteach.explorers.multiclass_cross_entropy import decision_regions, softmax_triangle
+from mlteach.explorers.neural_networks import network_training
+from mlteach.explorers.priors_and_penalties import coin_posterior, flexible_curve, prior_meets_data
+from mlteach.explorers.start_here import first_look
+from mlteach.explorers.two_directions import kl_directions
+from mlteach.explorers.variance_estimation import noise_width, noise_width_kl, variance_bias
 
-# An explorer is any function in this package's modules that `as_widget` has wrapped.
-_EXPLORERS: dict[str, Callable[..., Any]] = {
-    name: function
-    for module in iter_modules(__path__, f"{__name__}.")
-    for name, function in getmembers(import_module(module.name), isfunction)
-    if hasattr(function, "makes_explorer")
-}
-globals().update(_EXPLORERS)
-
-__all__ = sorted(_EXPLORERS)
+__all__ = [
+    "class_weight",
+    "coin_posterior",
+    "collapsing_sigma",
+    "context_length",
+    "curvature_bowl",
+    "decision_regions",
+    "end_of_study",
+    "entropy_floor",
+    "first_look",
+    "flexible_curve",
+    "forgotten_normaliser",
+    "honest_forecast",
+    "jensen_gap",
+    "kl_at_each_input",
+    "kl_between_normals",
+    "kl_chain_rule",
+    "kl_directions",
+    "learned_band",
+    "learning_rate",
+    "likelihood_stems",
+    "logit_scale",
+    "moving_inputs",
+    "narrow_bumps",
+    "network_training",
+    "next_token",
+    "noise_tails",
+    "noise_width",
+    "noise_width_kl",
+    "outlier_pull",
+    "prior_meets_data",
+    "settling_surface",
+    "sigmoid_descent",
+    "softmax_triangle",
+    "squared_error",
+    "stretched_density",
+    "temperature_scaling",
+    "variance_bias",
+]

@@ -6,9 +6,9 @@ from numpy.typing import NDArray
 from mlteach import datasets
 from mlteach.interaction.controls import Choice, Slider
 from mlteach.interaction.scene import Numbers, Scene, as_widget
+from mlteach.maths.checks.inputs import Array
 from mlteach.maths.distributions import Bernoulli
 from mlteach.maths.divergences import cross_entropy, entropy, kl
-from mlteach.maths.inputs import Array
 from mlteach.maths.special import expit, log_expit, log_softmax, softmax, xlogy
 from mlteach.pictures.picture import Picture
 from mlteach.pictures.style import BEST, CONTRAST, DATA, GUIDE, LOSS, MODEL, THIRD, TRUTH

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from mlteach.explorers import dragged_points
-from mlteach.explorers import straight_truth as truth
+from mlteach.explorers.shared import dragged_points
+from mlteach.explorers.shared import straight_truth as truth
 from mlteach.interaction.controls import Choice, Points, Slider
 from mlteach.interaction.scene import Numbers, Scene, as_widget
 from mlteach.maths.base import Distribution
+from mlteach.maths.checks.inputs import Array
 from mlteach.maths.distributions import Laplace, Normal, StudentT
-from mlteach.maths.inputs import Array
 from mlteach.pictures.panel import Panel
 from mlteach.pictures.picture import Picture
 from mlteach.pictures.style import BEST, CONTRAST, DATA, GUIDE, LOSS, MODEL, THIRD

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mlteach import datasets
-from mlteach.explorers import straight_truth as truth
+from mlteach.explorers.shared import straight_truth as truth
 from mlteach.interaction.controls import Choice, Slider
 from mlteach.interaction.scene import Numbers, Scene, as_widget
-from mlteach.maths.inputs import Array
+from mlteach.maths.checks.inputs import Array
 from mlteach.pictures.picture import Picture
 from mlteach.pictures.style import BEST, CONTRAST, DATA, GUIDE, LOSS, MODEL, TRUTH
 

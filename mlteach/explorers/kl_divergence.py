@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from mlteach.explorers.bell_handles import draw_bell_handles
+from mlteach.explorers.shared.bell_handles import draw_bell_handles
 from mlteach.interaction.controls import Slider
 from mlteach.interaction.scene import Numbers, Scene, as_widget
+from mlteach.maths.checks.inputs import Array
 from mlteach.maths.distributions import Normal
-from mlteach.maths.inputs import Array
 from mlteach.pictures.picture import Picture
 from mlteach.pictures.style import BEST, CONTRAST, DATA, GUIDE, LOSS, MODEL, TRUTH
 

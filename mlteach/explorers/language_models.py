@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from mlteach import datasets
 from mlteach.interaction.controls import Choice, Slider
 from mlteach.interaction.scene import Numbers, Scene, as_widget
-from mlteach.maths.inputs import Array
+from mlteach.maths.checks.inputs import Array
 from mlteach.maths.special import xlogy
 from mlteach.pictures.picture import Picture
 from mlteach.pictures.style import BEST, CONTRAST, DATA, GUIDE, LOSS, MODEL, TRUTH

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from mlteach.interaction.controls import Slider
 from mlteach.interaction.scene import Numbers, Scene, as_widget
 from mlteach.maths.base import Distribution, Model
+from mlteach.maths.checks.inputs import Array, as_data
 from mlteach.maths.divergences import kl
-from mlteach.maths.inputs import Array, as_data
 from mlteach.maths.losses import nll
 from mlteach.pictures.picture import Picture
 from mlteach.pictures.prediction import PredictionPanel, literal

@@ -5,9 +5,9 @@ from textwrap import fill
 
 import numpy as np
 
-from mlteach.explorers.bell_handles import draw_bell_handles
-from mlteach.explorers.best_bell import COARSE_NODES, BellsAgainst
 from mlteach.explorers.kl_divergence import FORWARD, REVERSE
+from mlteach.explorers.shared.bell_handles import draw_bell_handles
+from mlteach.explorers.shared.best_bell import COARSE_NODES, BellsAgainst
 from mlteach.interaction.controls import Slider
 from mlteach.interaction.scene import Notice, Numbers, Scene, as_widget
 from mlteach.maths.distributions import Mixture, Normal

@@ -10,7 +10,7 @@ import numpy as np
 
 from mlteach.feedback.outcome import ROUGHLY, Arguments, Function, Outcome, Trial, attempt, close
 from mlteach.feedback.variations import variations
-from mlteach.maths.inputs import Array
+from mlteach.maths.checks.inputs import Array
 
 Case = tuple[Any, ...]
 Formula = Callable[[Arguments], Array]

@@ -10,7 +10,7 @@ import numpy as np
 
 from mlteach.feedback.exercise import Edge, Mistake, formula
 from mlteach.feedback.outcome import Arguments, Function
-from mlteach.maths.inputs import Array
+from mlteach.maths.checks.inputs import Array
 
 __all__ = [
     "BASE_TEN",

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Sequence
 import numpy as np
 
 from mlteach.feedback.outcome import Arguments
-from mlteach.maths.inputs import Array
+from mlteach.maths.checks.inputs import Array
 
 VARIATIONS_PER_CASE = 10
 LARGEST_LOG_FACTOR = 0.5

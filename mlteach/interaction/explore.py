@@ -12,12 +12,12 @@ from numpy.typing import ArrayLike
 
 from mlteach.interaction.controls import Slider
 from mlteach.interaction.scene import Notice, Numbers, Scene, Settings, as_widget
-from mlteach.maths import models
 from mlteach.maths.base import Distribution, Model
+from mlteach.maths.checks import models
+from mlteach.maths.checks.inputs import Array, InvalidParameter, as_data
+from mlteach.maths.checks.normalisation import warn_if_unnormalised
 from mlteach.maths.fitting import fit
-from mlteach.maths.inputs import Array, InvalidParameter, as_data
 from mlteach.maths.losses import require_no_underflow, row_losses
-from mlteach.maths.normalisation import warn_if_unnormalised
 from mlteach.maths.surfaces import surface_with_gaps
 from mlteach.pictures.histogram import HistogramPanel
 from mlteach.pictures.panel import Panel

@@ -240,5 +240,4 @@ def as_widget(make_scene: Callable[Arguments, Scene]) -> Callable[Arguments, "Ex
 
         return Explorer.around(make_scene(*args, **kwargs))
 
-    vars(make_explorer)["makes_explorer"] = True
     return make_explorer

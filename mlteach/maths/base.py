@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlteach.maths.inputs import Array, InvalidParameter, as_numbers
+from mlteach.maths.checks.inputs import Array, InvalidParameter, as_numbers
 
 Shape: TypeAlias = tuple[int, ...]
 Size: TypeAlias = int | Shape | None

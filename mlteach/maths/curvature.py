@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from mlteach.maths.frame import Frame
-from mlteach.maths.inputs import Array
-from mlteach.maths.objective import Objective
+from mlteach.maths.checks.inputs import Array
+from mlteach.maths.optimiser.objective import Objective
+from mlteach.maths.optimiser.preconditioner import Frame
 
 MOST_MEASURED_AT_ONCE = 40  # parameters: up to here, measuring adds little to the cost of the search
 

@@ -8,11 +8,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlteach.maths import special
-from mlteach.maths.adapter import as_distribution, is_distribution
 from mlteach.maths.base import SUPPORTS, Distribution, Size, Support, common_shape
-from mlteach.maths.inputs import Array, as_finite, as_generator, as_numbers, as_positive, as_probabilities, require
-from mlteach.maths.labels import by_label, check_codes, has_accidental_order, positions, without_dummies
-from mlteach.maths.support import highest_point
+from mlteach.maths.checks.adapter import as_distribution, is_distribution
+from mlteach.maths.checks.inputs import (
+    Array,
+    as_finite,
+    as_generator,
+    as_numbers,
+    as_positive,
+    as_probabilities,
+    require,
+)
+from mlteach.maths.checks.labels import by_label, check_codes, has_accidental_order, positions, without_dummies
+from mlteach.maths.integration.tails import highest_point
 
 _LOG_FACTORIALS = special.log_gamma(np.arange(1000) + 1)
 

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlteach.maths.adapter import as_distribution, is_distribution
 from mlteach.maths.base import Distribution, Model, common_shape
+from mlteach.maths.checks.adapter import as_distribution, is_distribution
+from mlteach.maths.checks.inputs import Array, InvalidParameter
+from mlteach.maths.checks.labels import in_row_order_of, require_counts, shared_labels, warn_of_pairing_by_position
 from mlteach.maths.distributions import Categorical
-from mlteach.maths.expectation import Expectation, Score
-from mlteach.maths.inputs import Array, InvalidParameter
-from mlteach.maths.labels import in_row_order_of, require_counts, shared_labels, warn_of_pairing_by_position
+from mlteach.maths.integration.expectation import Expectation, Score
 
 
 def entropy(p: Distribution | ArrayLike, base: float = np.e) -> Any:

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlteach.maths.base import Model
+from mlteach.maths.checks.inputs import Array
+from mlteach.maths.checks.normalisation import warn_if_unnormalised
 from mlteach.maths.curvature import Curvature
-from mlteach.maths.inputs import Array
 from mlteach.maths.losses import require_no_underflow
-from mlteach.maths.normalisation import warn_if_unnormalised
-from mlteach.maths.objective import Objective
-from mlteach.maths.search import Ending, search
+from mlteach.maths.optimiser.objective import Objective
+from mlteach.maths.optimiser.search import Ending, search
 
 CONVERGED = "Converged: no nearby step lowers the loss."
 

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlteach.maths.adapter import as_distribution
 from mlteach.maths.base import Distribution, Shape, broadcasts_to
+from mlteach.maths.checks.adapter import as_distribution
+from mlteach.maths.checks.inputs import Array, InvalidParameter, as_samples, as_weights, require
+from mlteach.maths.checks.labels import is_one_hot
+from mlteach.maths.checks.normalisation import warn_in_first_calls
 from mlteach.maths.distributions import Categorical
-from mlteach.maths.inputs import Array, InvalidParameter, as_samples, as_weights, require
-from mlteach.maths.labels import is_one_hot
-from mlteach.maths.normalisation import warn_in_first_calls
-from mlteach.maths.support import underflow_message, underflows
+from mlteach.maths.integration.tails import underflow_message, underflows
 
 
 def nll(dist: Distribution | Any, y: ArrayLike, reduction: str = "mean", *, weights: ArrayLike | None = None) -> Any:

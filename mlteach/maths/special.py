@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlteach.maths.inputs import Array
+from mlteach.maths.checks.inputs import Array
 
 
 def log_expit(z: ArrayLike) -> Array:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlteach.maths.inputs import Array
+from mlteach.maths.checks.inputs import Array
 from mlteach.pictures.panel import Panel
 from mlteach.pictures.prediction import Predict
 from mlteach.pictures.scales import padded

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mlteach.maths.base import Distribution
-from mlteach.maths.inputs import Array, with_columns_of
+from mlteach.maths.checks.inputs import Array, with_columns_of
 from mlteach.pictures.contours import bands
 from mlteach.pictures.marks import Look
 from mlteach.pictures.panel import Panel

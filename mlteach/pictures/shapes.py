@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from mlteach.maths.inputs import Array
+from mlteach.maths.checks.inputs import Array
 from mlteach.pictures.marks import Mark
 from mlteach.pictures.panel import Axes
 from mlteach.pictures.style import POINT

@@ -1,4 +1,4 @@
-// Brings to life the elements that tools/website/explorers.py writes, on a lesson's page or a slide.
+// Brings to life the elements that tools/site/explorers.py writes, on a lesson's page or a slide.
 
 import { mount } from "../../mlteach/interaction/view.js";
 import { makeControls } from "./controls.js";

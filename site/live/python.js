@@ -53,7 +53,7 @@ export class Python {
   }
 
   /**
-   * See `respond` in tools/website/in_browser.py for the requests.
+   * See `respond` in site/live/in_browser/requests.py for the requests.
    * @param {unknown[]} request
    */
   ask(...request) {

@@ -78,7 +78,7 @@ async function start() {
   pyodide.setStdin({ error: true });
   const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
   for (const archive of archives) pyodide.unpackArchive(archive, "zip", { extractDir });
-  const { respond } = pyodide.pyimport("tools.website.in_browser");
+  const { respond } = pyodide.pyimport("in_browser.requests");
 
   onmessage = ({ data }) => {
     try {

@@ -2,10 +2,8 @@ import os
 
 import pytest
 
-from tools.lab import CHROMIUM, jupyter_lab
-
-# What a browser that was closed during a presentation leaves behind.
-PRESENTING = {"@deathbeds/jupyterlab-deck/plugin": '{"active": true}'}
+from tools.rig.browser import CHROMIUM
+from tools.rig.lab import jupyter_lab
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -17,5 +15,5 @@ def needs_chromium():
 # Playwright keeps an event loop running in this thread, so it must be gone before other modules start kernels.
 @pytest.fixture(scope="module")
 def lab():
-    with jupyter_lab(PRESENTING) as running:
+    with jupyter_lab() as running:
         yield running

@@ -3,10 +3,10 @@
 import nbformat
 import pytest
 
-from tools.build_lessons import execute
-from tools.lesson_source import Cell
-from tools.outputs import WIDGET_VIEW
-from tools.questions import expand_questions
+from tools.lessons.build import execute
+from tools.lessons.outputs import WIDGET_VIEW
+from tools.lessons.questions import expand_questions
+from tools.lessons.source import Cell
 
 
 def markdown(text, place=None, role=None):

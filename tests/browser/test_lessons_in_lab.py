@@ -2,8 +2,8 @@
 
 import pytest
 
-from tools.build_lessons import lesson_cells
-from tools.lesson_source import find_sources, notebook_path
+from tools.lessons.build import lesson_cells
+from tools.lessons.source import find_sources, notebook_path
 
 SOURCES = {source.stem: source for source in find_sources()}
 

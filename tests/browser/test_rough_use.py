@@ -4,7 +4,8 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from tools.lab import LAPTOP, PATIENCE_SECONDS
+from tools.rig.browser import LAPTOP
+from tools.rig.lab import PATIENCE_SECONDS
 
 expect.set_options(timeout=1000 * PATIENCE_SECONDS / 3)
 
@@ -160,10 +161,10 @@ def test_a_nested_explorer_reads_in_full_and_its_slow_button_can_be_stopped(tab)
     expect(explorer.locator(".widget-readout")).to_have_text(["10000", "147.5"])
 
 
-def test_jupyterlab_opens_outside_the_deck_without_news_or_delays(lab, tab):
+def test_jupyterlab_opens_without_news_or_delays(lab, tab):
     assert "sent without delay" in (lab.home / "server.log").read_text()
     expect(tab.page.locator("#jp-MainMenu")).to_be_visible()
-    expect(tab.page.locator(".jp-Deck, .Toastify__toast")).to_have_count(0)
+    expect(tab.page.locator(".Toastify__toast")).to_have_count(0)
 
 
 def test_a_fast_drag_ends_on_its_final_value(tab):

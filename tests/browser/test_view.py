@@ -15,7 +15,7 @@ from mlteach.interaction.scene import Scene
 from mlteach.pictures import drawing
 from mlteach.pictures.style import HEIGHT, WIDTH
 from tests.explorers.driving import extremes, move
-from tools.lab import chromium
+from tools.rig.lab import chromium
 
 X, Y = np.arange(8.0), np.array([0, 0, 1, 0, 2, 1, 3, 2])
 SOURCE = files("mlteach.interaction")

@@ -14,7 +14,8 @@ import pytest
 from nbclient import NotebookClient
 from playwright.sync_api import expect
 
-from tools.lab import CHROMIUM, LAPTOP, LOOPBACK, PATIENCE_SECONDS, chromium
+from tools.rig.browser import CHROMIUM, LAPTOP, LOOPBACK, chromium
+from tools.rig.lab import PATIENCE_SECONDS
 
 pytestmark = pytest.mark.colab
 

@@ -66,7 +66,7 @@ def marks(course):
 def test_no_solution_or_hidden_test_reaches_a_released_sheet(tmp_path):
     run(tmp_path, "mlteach", "copy", "source/all", "--nbgrader", "--install-from", "mlteach.whl")
     run(tmp_path, "nbgrader", "generate_assignment", "all")
-    lessons = sorted(path.name for path in cli.LESSONS.glob("[0-9][0-9]_*.ipynb"))
+    lessons = sorted(path.name for path in cli.LESSONS.glob("[0-9][0-9]*_*.ipynb"))
     assert sorted(path.name for path in (tmp_path / "release" / "all").iterdir()) == lessons
 
     for name in lessons:

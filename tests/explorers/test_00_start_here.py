@@ -2,7 +2,7 @@ import pytest
 from scipy import stats
 
 import mlteach as ml
-from mlteach.explorers.straight_truth import sample
+from mlteach.explorers.shared.straight_truth import sample
 from tests.explorers.driving import drive, press, shown
 
 X, Y = sample(150, seed=47)

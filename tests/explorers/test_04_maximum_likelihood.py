@@ -4,7 +4,7 @@ import statsmodels.api as sm
 from scipy import optimize, stats
 
 import mlteach as ml
-from mlteach.explorers.straight_truth import B_AXIS, W_AXIS, least_squares, sample
+from mlteach.explorers.shared.straight_truth import B_AXIS, W_AXIS, least_squares, sample
 from tests.explorers.driving import drive, inside, move, panels, press, shown
 
 TIMES = [1.8, 1.9, 2.0, 2.1, 2.3]

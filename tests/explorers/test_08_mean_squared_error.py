@@ -4,7 +4,7 @@ import statsmodels.api as sm
 from scipy import stats
 
 import mlteach as ml
-from mlteach.explorers.straight_truth import sample
+from mlteach.explorers.shared.straight_truth import sample
 from tests.explorers.driving import drag, drive, marks, move, panels, press, shown
 
 X, Y = sample(12, seed=47)

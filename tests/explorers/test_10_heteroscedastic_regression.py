@@ -4,7 +4,7 @@ import statsmodels.api as sm
 from scipy import stats
 
 import mlteach as ml
-from mlteach.explorers.straight_truth import sample
+from mlteach.explorers.shared.straight_truth import sample
 from tests.explorers.driving import drive, inside, move, panels, press, shown
 
 ENGEL = ml.datasets.load("engel") / 1000

@@ -6,9 +6,9 @@ import statsmodels.api as sm
 from scipy import optimize, stats
 
 import mlteach as ml
-from mlteach.explorers.straight_truth import sample
+from mlteach.explorers.shared.straight_truth import sample
 from tests.explorers.driving import drag, drive, marks, move, panels, press, shown
-from tools.lesson_source import NOTEBOOKS
+from tools.lessons.source import NOTEBOOKS
 
 X, Y = sample(12, seed=55)
 

@@ -8,7 +8,7 @@ from scipy import special, stats
 
 import mlteach as ml
 from tests.explorers.driving import drag, drive, move, press, shown
-from tools.lesson_source import NOTEBOOKS, read_cells
+from tools.lessons.source import NOTEBOOKS, read_cells
 
 FAMILIES = {
     "normal_model": stats.norm,

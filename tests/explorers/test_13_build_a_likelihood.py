@@ -9,7 +9,7 @@ import mlteach as ml
 from mlteach.exercises.build_a_likelihood import between_visits_nll, share_family, weibull_log_prob, wind_log_prob
 from mlteach.explorers.build_a_likelihood import huber_sample, remission_times
 from tests.explorers.driving import drive
-from tools.lesson_source import find_sources, read_cells
+from tools.lessons.source import find_sources, read_cells
 
 CELLS = read_cells(*find_sources(["13"]))
 RESIDUALS = huber_sample(100, seed=13)

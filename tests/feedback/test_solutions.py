@@ -14,7 +14,7 @@ from mlteach.exercises import catalogue, check_source
 from mlteach.feedback.exercise import formula
 from mlteach.feedback.outcome import attempt, close
 from tests.feedback.mutants import EPSILON, mutants
-from tools.lesson_source import find_sources, read_cells
+from tools.lessons.source import find_sources, read_cells
 
 
 def solutions():

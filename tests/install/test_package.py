@@ -12,7 +12,7 @@ import pytest
 pytestmark = pytest.mark.distribution
 
 ROOT = Path(__file__).parents[2]
-LESSONS = sorted(f"{source.stem}.ipynb" for source in (ROOT / "notebooks" / "source").glob("[0-9][0-9]_*.py"))
+LESSONS = sorted(f"{source.stem}.ipynb" for source in (ROOT / "notebooks" / "source").glob("[0-9][0-9]*_*.py"))
 
 
 def run(*command, cwd):

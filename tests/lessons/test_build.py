@@ -7,10 +7,10 @@ import sys
 import nbformat
 import pytest
 
-from tools import build_lessons, lesson_source
-from tools.build_lessons import assemble, build, execute, lesson_cells
-from tools.lesson_source import LessonError, find_sources, notebook_path
-from tools.slides import STYLESHEET, style_metadata
+from tools.lessons import source as lesson_source
+from tools.lessons.__main__ import main
+from tools.lessons.build import assemble, build, execute, lesson_cells
+from tools.lessons.source import LessonError, find_sources, notebook_path
 
 
 def markdown(text, *tags):
@@ -124,12 +124,6 @@ def test_ids_are_unique_and_survive_an_insertion(built):
     assert [after[0], *after[2:]] == before
 
 
-def test_every_style_is_stored_and_applies_only_while_presenting():
-    rules = style_metadata()["@deathbeds/jupyterlab-fonts"]["styles"][":root"]
-    assert sum(map(len, rules.values())) == STYLESHEET.read_text(encoding="utf-8").count(";\n")
-    assert all("&.jp-Deck" in selector for selectors in rules for selector in selectors.split(","))
-
-
 @pytest.mark.parametrize(
     ("cell", "complaint"),
     [
@@ -189,7 +183,7 @@ def test_rebuild_changes_nothing_and_stores_nothing_of_the_run(write):
     assert not build(source)
     notebook = nbformat.read(notebook_path(source), as_version=4)
     assert [[output.text for output in cell.outputs] for cell in notebook.cells[1:]] == [[], ["1\n2\n"]]
-    assert set(notebook.metadata) == {"kernelspec", "language_info", "mlteach", "@deathbeds/jupyterlab-fonts"}
+    assert set(notebook.metadata) == {"kernelspec", "language_info", "mlteach"}
     assert notebook.metadata.language_info == {"name": "python"}
     assert all(set(cell.metadata) == {"slideshow"} for cell in notebook.cells)
 
@@ -216,8 +210,8 @@ def test_command_builds_the_good_lessons_and_leaves_a_failed_one_alone(write, mo
     broken, good = write(code("1 / 0")), write(code("1"), name="02_good")
     notebook_path(broken).write_text("the last good build")
     monkeypatch.setattr(lesson_source, "SOURCES", good.parent)
-    monkeypatch.setattr(sys, "argv", ["build_lessons"])
-    assert build_lessons.main() == 1
+    monkeypatch.setattr(sys, "argv", ["tools.lessons"])
+    assert main() == 1
     report = capsys.readouterr()
     assert report.out == "02_good.ipynb: written\n"
     assert re.search(r"(?s)01_sample.py:1: .*ZeroDivisionError", report.err)

@@ -4,9 +4,9 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
-from tools.build_lessons import assemble, build
-from tools.edits import protect_edits
-from tools.lesson_source import Cell, LessonError
+from tools.lessons.build import assemble, build
+from tools.lessons.edits import protect_edits
+from tools.lessons.source import Cell, LessonError
 
 
 def lesson(*more):

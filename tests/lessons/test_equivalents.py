@@ -1,6 +1,6 @@
-"""Lesson 11's scikit-learn table. Its PyTorch table needs `python -m tools.check_equivalents`."""
+"""Lesson 11's scikit-learn table. Its PyTorch table needs `python -m tools.pytorch.check_equivalents`."""
 
-from tools.check_equivalents import check_scikit_learn
+from tools.pytorch.check_equivalents import check_scikit_learn
 
 
 def test_every_row_of_the_scikit_learn_table_holds():

@@ -7,8 +7,8 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-from tools.build_lessons import KERNEL_METADATA
-from tools.lesson_source import NOTEBOOKS
+from tools.lessons.build import KERNEL_METADATA
+from tools.lessons.source import NOTEBOOKS
 
 ROOT = NOTEBOOKS.parent
 

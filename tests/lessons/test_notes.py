@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from tools.lesson_source import Cell
-from tools.notes import Note, read_notes, rehearse
+from tools.lessons.notes import Note, read_notes, rehearse
+from tools.lessons.source import Cell
 
 
 class Tally:

@@ -5,9 +5,9 @@ import re
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from tools.build_lessons import assemble, lesson_cells
-from tools.decks.outline import outline
-from tools.lesson_source import NOTEBOOKS, SOURCES
+from tools.lessons.build import assemble, lesson_cells
+from tools.lessons.source import NOTEBOOKS, SOURCES
+from tools.site.decks.outline import outline
 
 GUIDE = (NOTEBOOKS.parent / "docs" / "teaching.md").read_text(encoding="utf-8")
 LINKS = re.findall(r'href="\.\./slides/(\w+)\.html(?:#/([^"]+))?"', GUIDE)

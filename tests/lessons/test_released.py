@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tools.outputs import FIT_PROGRESS
+from tools.lessons.outputs import FIT_PROGRESS
 
 RELEASED = json.loads(Path(__file__).with_name("released_lessons.json").read_text(encoding="utf-8"))
 

@@ -7,10 +7,10 @@ from contextlib import redirect_stdout
 import nbformat
 import pytest
 
-from tools.build_lessons import lesson_cells
-from tools.lesson_source import notebook_path
-from tools.notes import read_notes, rehearse
-from tools.outputs import FIT_PROGRESS
+from tools.lessons.build import lesson_cells
+from tools.lessons.notes import read_notes, rehearse
+from tools.lessons.outputs import FIT_PROGRESS
+from tools.lessons.source import notebook_path
 
 
 def run_cell(cell, names):

@@ -11,10 +11,10 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from mlteach.exercises import catalogue
-from tools.build_lessons import assemble, lesson_cells
-from tools.lesson_source import NOTEBOOKS, find_sources, notebook_path, read_cells
-from tools.outputs import WIDGET_VIEW
-from tools.questions import CHECK, STUB
+from tools.lessons.build import assemble, lesson_cells
+from tools.lessons.outputs import WIDGET_VIEW
+from tools.lessons.questions import CHECK, STUB
+from tools.lessons.source import NOTEBOOKS, find_sources, lesson_number, notebook_path, read_cells
 
 MARKDOWN = MarkdownIt().enable("table").use(dollarmath_plugin)
 SOURCES = find_sources()
@@ -52,14 +52,14 @@ def exercise_names(source):
 
 def test_every_notebook_has_a_source():
     assert SOURCES
-    assert sorted(NOTEBOOKS.glob("[0-9][0-9]_*.ipynb")) == [notebook_path(source) for source in SOURCES]
+    assert sorted(NOTEBOOKS.glob("[0-9][0-9]*_*.ipynb")) == [notebook_path(source) for source in SOURCES]
 
 
 def test_notebook_matches_its_source(lesson_source, notebook):
     nbformat.validate(notebook)
     expected = assemble(lesson_cells(lesson_source))
     stored = [cell | ({"execution_count": None, "outputs": []} if "outputs" in cell else {}) for cell in notebook.cells]
-    cure = f"rebuild it: python -m tools.build_lessons {lesson_source.stem[:2]}"
+    cure = f"rebuild it: python -m tools.lessons {lesson_number(lesson_source)}"
     assert stored == expected.cells, cure
     assert notebook.metadata == expected.metadata, cure
 
@@ -127,7 +127,7 @@ def test_lesson_opens_with_a_title_slide_and_aims(source):
     cells = read_cells(source)
     assert cells[0].place == "slide"
     opening = "\n".join(cell.text for cell in cells if cell.cell_type == "markdown").split("\n## ")[0]
-    assert opening.startswith(f"# {source.stem[:2]}")
+    assert opening.startswith(f"# {lesson_number(source)}")
     assert len(re.findall("^- ", opening, flags=re.MULTILINE)) >= 2, "list the aims before the first section"
 
 
@@ -136,7 +136,7 @@ def test_lesson_ends_with_a_recap_that_links_to_the_next(source):
     text = "\n".join(cell.text for cell in read_cells(source) if cell.cell_type == "markdown")
     _, heading, recap = text.rpartition("## Recap")
     assert heading
-    following = [later for later in SOURCES if int(later.stem[:2]) == int(source.stem[:2]) + 1]
+    following = [later for later in SOURCES if later > source][:1]
     assert all(f"]({notebook_path(later).name})" in recap for later in following)
 
 

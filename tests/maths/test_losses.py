@@ -4,8 +4,8 @@ import pytest
 from scipy import stats
 
 from mlteach.maths.base import Distribution
+from mlteach.maths.checks.inputs import as_data
 from mlteach.maths.distributions import Bernoulli, Categorical, Normal, Poisson
-from mlteach.maths.inputs import as_data
 from mlteach.maths.losses import nll
 
 

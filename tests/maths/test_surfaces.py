@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import special, stats
 
+from mlteach.maths.checks.inputs import InvalidParameter
 from mlteach.maths.distributions import Categorical, Normal
-from mlteach.maths.inputs import InvalidParameter
 from mlteach.maths.surfaces import loss_surface, surface_with_gaps
 
 X, Y = np.random.default_rng(0).normal(size=(2, 12))

@@ -7,11 +7,10 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import sync_playwright
 
-from tools.lab import CHROMIUM
-from tools.website.downloads import ROOT
-from tools.website.server import LOOPBACK, serving
+from tools.rig.browser import LOOPBACK, chromium
+from tools.rig.static_host import serving
+from tools.site.downloads import ROOT
 
 PATIENCE_MS = 120_000
 
@@ -22,7 +21,7 @@ def site(tmp_path_factory):
     if built := os.environ.get("MLTEACH_SITE"):
         return Path(built).resolve()
     folder = tmp_path_factory.mktemp("site")
-    command = [sys.executable, "-m", "tools.website", "--into", folder]
+    command = [sys.executable, "-m", "tools.site", "--into", folder]
     subprocess.run(command, cwd=ROOT, env=os.environ | {"MLTEACH_REPOSITORY_URL": ""}, check=True)
     return folder / "html"
 
@@ -35,12 +34,8 @@ def address(site):
 
 @pytest.fixture(scope="module")
 def browser():
-    only_loopback = f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {LOOPBACK}"
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=CHROMIUM, args=[only_loopback]) as chromium,
-    ):
-        yield chromium
+    with chromium() as launched:
+        yield launched
 
 
 @pytest.fixture

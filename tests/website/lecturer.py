@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tools.decks.presenter import current_slide, wait_until_ready
+from tools.rig.presenter import current_slide, wait_until_ready
 
 PATIENCE_MS = 120_000
 

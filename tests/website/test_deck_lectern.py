@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.website.lecturer import PATIENCE_MS, centre, drag, live_explorer, open_deck, place, settled, use
-from tools.decks.presenter import current_slide, faults, wait_until_ready
+from tools.rig.presenter import current_slide, faults, wait_until_ready
 
 pytestmark = pytest.mark.distribution
 

@@ -7,9 +7,9 @@ import nbformat
 import pytest
 
 from tests.website.lecturer import kinds_on_slide, live_explorer, open_deck, settled, use
-from tools.decks.markup import has_deck
-from tools.decks.presenter import current_slide, faults, walk
-from tools.lesson_source import find_sources, notebook_path, read_cells
+from tools.lessons.source import find_sources, notebook_path, read_cells
+from tools.rig.presenter import current_slide, faults, walk
+from tools.site.decks.markup import has_deck
 
 pytestmark = pytest.mark.distribution
 

@@ -6,7 +6,7 @@ import tarfile
 
 import pytest
 
-from tools.website import downloads
+from tools.site import downloads
 
 
 @pytest.fixture

@@ -6,9 +6,9 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from tools.build_lessons import lesson_cells
-from tools.lesson_source import find_sources
-from tools.website.extension import exercise_names
+from tools.lessons.build import lesson_cells
+from tools.lessons.source import find_sources
+from tools.site.extension import exercise_names
 
 pytestmark = pytest.mark.distribution
 

@@ -8,10 +8,10 @@ import pytest
 from nbclient import NotebookClient
 from playwright.sync_api import expect
 
-from tools.lesson_source import find_sources
-from tools.website.downloads import ROOT
-from tools.website.explorers import live_outputs
-from tools.website.in_browser import restore
+from in_browser.requests import restore
+from tools.lessons.source import find_sources
+from tools.site.downloads import ROOT
+from tools.site.explorers import live_outputs
 
 pytestmark = pytest.mark.distribution
 

@@ -9,9 +9,9 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from PIL import Image
 
 from tests.website.lecturer import live_explorer, open_deck, settled, use
-from tools.decks.presenter import current_slide, faults, walk
-from tools.screenshots import photograph
-from tools.website.downloads import ROOT
+from tools.rig.presenter import current_slide, faults, walk
+from tools.rig.screenshots import photograph
+from tools.site.downloads import ROOT
 
 pytestmark = pytest.mark.distribution
 
@@ -30,7 +30,7 @@ def make_slides(site, tmp_path):
         path = tmp_path / f"{name}.ipynb"
         nbformat.write(new_notebook(cells=list(cells)), path)
         before = path.read_bytes()
-        command = [sys.executable, "-m", "tools.decks", path, "--into", site.parent]
+        command = [sys.executable, "-m", "tools.site.decks", path, "--into", site.parent]
         run = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=600)
         assert path.read_bytes() == before
         return run
@@ -79,7 +79,7 @@ def test_own_notebook_becomes_a_live_deck(make_slides, open_page, tmp_path):
 )
 def test_faulty_notebook_is_refused_with_the_cause(make_slides, site, cell, complaint):
     run = make_slides("refused", cell)
-    assert (run.returncode, complaint in run.stderr, "tools/decks" in run.stderr) == (1, True, False), run.stderr
+    assert (run.returncode, complaint in run.stderr, "tools/site/decks" in run.stderr) == (1, True, False), run.stderr
     assert not (site / "slides" / "refused.html").exists()
 
 

@@ -9,8 +9,8 @@ from urllib.parse import unquote, urldefrag
 import pytest
 
 import mlteach
-from tools.lesson_source import find_sources
-from tools.website.downloads import ROOT
+from tools.lessons.source import find_sources
+from tools.site.downloads import ROOT
 
 pytestmark = pytest.mark.distribution
 
@@ -109,7 +109,7 @@ def test_the_binder_button_needs_a_repository_address(site, tmp_path):
     lesson = f"notebooks/{LESSONS[0]}"
     assert "logo_binder" not in (site / f"{lesson}.html").read_text(encoding="utf-8")
     only_one_lesson = ["--define", f"include_patterns={lesson}.ipynb", "--define", f"root_doc={lesson}"]
-    command = [sys.executable, "-m", "sphinx", ROOT, tmp_path, "--conf-dir", ROOT / "site", *only_one_lesson]
+    command = [sys.executable, "-m", "sphinx", ROOT, tmp_path, "--conf-dir", ROOT / "tools/site", *only_one_lesson]
     environment = os.environ | {"MLTEACH_REPOSITORY_URL": "https://github.com/OWNER/REPOSITORY.git"}
     subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, check=True)
     link = f"https://mybinder.org/v2/gh/OWNER/REPOSITORY/HEAD?urlpath=lab/tree/{lesson}.ipynb"

@@ -1,0 +1,1 @@
+"""Data and drawing that several lessons' explorers use."""

@@ -1,0 +1,1 @@
+"""Turn what users pass into what the formulas need, or say what is wrong with it."""

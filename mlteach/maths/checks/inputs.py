@@ -1,0 +1,165 @@
+"""Turn what users pass into float arrays, or say what is wrong with it."""
+
+from contextlib import suppress
+from datetime import date, timedelta
+from typing import Any, TypeAlias, cast
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from mlteach.maths.checks.table import Table
+
+Array: TypeAlias = NDArray[np.float64]
+
+
+class InvalidParameter(ValueError):
+    """A distribution was given a value that it cannot take, such as σ ≤ 0. ``fit`` rejects such a step and goes on."""
+
+    def __init__(self, message: str, valid: ArrayLike = False) -> None:
+        super().__init__(message)
+        self.valid = np.asarray(valid)  # which entries were fine, so that a loss surface can keep them
+
+
+def require(valid: Any, values: Array, rule: str) -> Array:
+    """Return ``values`` if they are all valid; otherwise quote the rule and the first value to break it."""
+    if not valid.all():
+        raise InvalidParameter(f"Got {values[~valid][0]:.8g}, but {rule}.", valid)
+    return values
+
+
+def as_numbers(values: Any, name: str) -> Array:
+    """Convert a number, list, array, or pandas column or table to floats. Missing entries become NaN."""
+    if isinstance(values, str):
+        raise ValueError(
+            f"{name} must hold real numbers, but it is the text {values!r}. For a column, pass table[{values!r}]."
+        )
+    if isinstance(values, np.ma.MaskedArray):
+        values = np.where(values.mask, np.nan, values.data)
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise ValueError(f"{name} must be a number or an array of numbers with rows of equal length.") from None
+    if array.dtype.kind in "biuf":
+        return array.astype(float, copy=False)
+    if array.dtype == object and not any(isinstance(value, str) for value in array.flat):
+        with suppress(TypeError, ValueError):
+            return np.reshape([np.nan if _is_missing(value) else float(value) for value in array.flat], array.shape)
+    if hasattr(values, "columns"):
+        for label, column in values.items():
+            as_numbers(column, f"The column {label!r} of {name}")
+    raise ValueError(f"{name} must hold real numbers, but it holds {_other_than_numbers(array)}")
+
+
+def _is_missing(value: object) -> bool:
+    return value is None or repr(value) == "<NA>"  # the repr spares importing pandas
+
+
+def _other_than_numbers(array: NDArray[Any]) -> str:
+    odd = next((value for value in array.flat if not isinstance(value, float | int) and not _is_missing(value)), None)
+    if isinstance(odd, str | bytes):
+        return (
+            f"text, such as {str(odd)!r}. Turn labels into 0, 1, 2, ... with pandas.factorize(labels)[0], "
+            "or text that spells numbers with pandas.to_numeric."
+        )
+    if isinstance(odd, date | np.datetime64):
+        return "dates. Count days from the first: (dates - dates.min()) / np.timedelta64(1, 'D')."
+    if isinstance(odd, timedelta | np.timedelta64):
+        return "durations. Divide them by a unit, such as np.timedelta64(1, 'D')."
+    return f"a value of type {type(odd).__name__}."
+
+
+def as_samples(values: Any, name: str) -> Array:
+    """Convert one side of a data set, with its samples on the first axis, to finite floats."""
+    if values is None:
+        raise ValueError(f"{name} is None, but it must hold the data.")
+    samples = np.atleast_1d(as_numbers(values, name))
+    if samples.size == 0:
+        raise ValueError(f"{name} is empty: there is no data. Pass at least one row.")
+    if not np.isfinite(samples).all():
+        raise ValueError(_not_finite(samples, name))
+    return samples
+
+
+def _not_finite(samples: Array, name: str) -> str:
+    faults, cures = [], []
+    if np.isnan(samples).any():
+        faults.append("missing (NaN)")
+        cures.append("Drop rows with NaN from both x and y, for example with table.dropna(subset=[...]).")
+    if np.isinf(samples).any():
+        faults.append("infinite")
+        cures.append(
+            "If inf marks a time with no upper end, keep those rows, and let the model read that array directly, not "
+            "through x or y. Otherwise look for a division by 0 or a log of 0."
+        )
+    rows = np.flatnonzero(~np.isfinite(samples).reshape(len(samples), -1).all(axis=1))
+    where = f"in {len(rows)} of its {len(samples)} rows, first at position {rows[0]}"
+    return f"{name} is {' or '.join(faults)} {where}. {' '.join(cures)}"
+
+
+def as_data(x: Any, y: Any) -> tuple[Any, Array]:
+    """Return copies of x and y as finite float arrays of one length. Rows pair by position, not by pandas index.
+
+    An x of None stays None, and a DataFrame becomes a ``Table``, which keeps the names of its columns.
+    """
+    if x is None:
+        return None, as_samples(y, "y").copy()
+    inputs, y = as_samples(x, "x").copy(), as_samples(y, "y").copy()
+    if len(inputs) != len(y):
+        raise ValueError(f"x and y differ in length: {len(inputs)} and {len(y)} rows. Take both from the same rows.")
+    inputs.flags.writeable = False  # a model that edited x in place would see different data at each call
+    return with_columns_of(x, inputs), y
+
+
+def with_columns_of(x: Any, values: NDArray[Any]) -> NDArray[Any]:
+    """Give new rows the column names that x has, if any."""
+    return Table.of(values, x.columns) if hasattr(x, "columns") else values
+
+
+def as_weights(weights: Any, rows: int) -> Array | None:
+    """Convert the number of times that each row counts."""
+    if weights is None:
+        return None
+    array = as_numbers(weights, "weights")
+    if array.shape != (rows,):
+        raise ValueError(f"weights must hold one number for each of the {rows} rows, but has shape {array.shape}.")
+    if (wrong := np.flatnonzero(~(np.isfinite(array) & (array >= 0)))).size:
+        raise ValueError(f"weights must be finite and not negative, but position {wrong[0]} holds {array[wrong[0]]:g}.")
+    if not array.any():
+        raise ValueError("weights are all zero, which leaves no data.")
+    return array
+
+
+def as_generator(rng: Any) -> np.random.Generator:
+    if not hasattr(rng, "normal"):
+        raise ValueError(
+            f"sample takes a random generator first, then a size, but it was given {rng!r}. "
+            "For five draws, write sample(np.random.default_rng(0), 5)."
+        )
+    return cast(np.random.Generator, rng)
+
+
+def as_finite(values: Any, name: str) -> Array:
+    """Convert a parameter that may be any real number."""
+    array = as_numbers(values, name)
+    return require(np.isfinite(array), array, f"{name} must be finite. Look for missing data (NaN) or an overflow")
+
+
+def as_positive(values: Any, name: str) -> Array:
+    """Convert a parameter that must lie above zero."""
+    array = as_finite(values, name)
+    return require(array > 0, array, f"{name} must be positive. Let the model give its log, and pass np.exp of that")
+
+
+def as_probabilities(values: Any, name: str) -> Array:
+    """Convert probability vectors, which lie on the last axis. They are never renormalised."""
+    array = as_finite(values, name)
+    if array.ndim == 0:
+        raise ValueError(f"{name} must be a vector with one probability for each class, such as [0.3, 0.7].")
+    require(
+        array >= 0, array, f"{name} cannot be negative. Raw scores need a softmax, which Categorical's logits= applies"
+    )
+    total = array.sum(axis=-1, keepdims=True)
+    require(
+        abs(total - 1) <= 1e-6, total, f"{name} must sum to 1 along the last axis. Divide by the sum, or use a softmax"
+    )
+    return array

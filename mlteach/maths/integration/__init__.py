@@ -1,0 +1,1 @@
+"""Sums and integrals over y, for any family."""

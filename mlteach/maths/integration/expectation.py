@@ -1,0 +1,151 @@
+"""The expectation, under p, of a score that may depend on y, log p(y) and log q(y)."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import prod
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from mlteach.maths.base import Distribution, Shape
+from mlteach.maths.checks.inputs import Array
+from mlteach.maths.integration.quadrature import CHUNK, integrate
+from mlteach.maths.integration.tails import DISTANCES, underflow_message, underflows, window
+
+Score: TypeAlias = Callable[[Array, Array, Array], Array]
+
+# A model may do anything between two values of x, so these cuts, in widths of p_x, keep the values close together.
+STOPS_OVER_X = np.linspace(0.6, 9, 15)
+
+
+@dataclass
+class Expectation:
+    """A sum or integral for each member of a batch, which verifies that p and q each have mass 1.
+
+    With ``over_x`` the score calls a user's model, so it is spared the absurdly improbable values of x.
+    """
+
+    p: Distribution
+    q: Distribution
+    score: Score
+    shape: Shape
+    over_x: bool = False
+    _fringe: float = 0.0  # the largest term beside the values of x that were left out
+    _lost: Any = 0.0  # for each member, the largest term in which q's density underflowed
+
+    def value(self) -> Array:
+        p, q = self.p, self.q
+        if p._values().discrete != q._values().discrete:
+            whole, real = (p, q) if p._values().discrete else (q, p)
+            raise ValueError(
+                f"{whole._name()} is discrete and {real._name()} is continuous: a density cannot be compared with a "
+                "probability. Make both continuous or both discrete."
+            )
+        if p._values().kind == q._values().kind == "classes" and p._values() != q._values():
+            counts = f"{p._values().high + 1} and {q._values().high + 1}"
+            raise ValueError(f"The distributions have {counts} classes. Give both one probability for each class.")
+        if prod(self.shape) == 0:
+            return np.zeros(self.shape)
+        with np.errstate(all="ignore"):
+            total, p_mass, q_mass = self._sum() if p._values().discrete else self._integral()
+        _require_total_of_one(p, p_mass, tolerance=2e-6)
+        _require_total_of_one(q, q_mass, tolerance=1e-3)
+        lost = np.broadcast_to(self._lost, self.shape).ravel()
+        total = np.where(lost > 1e100, np.inf, total)
+        if (lost > 1e-7 * np.maximum(1, abs(total))).any():
+            raise ValueError(underflow_message(q))
+        if np.isnan(total).any():
+            raise ValueError("The result is NaN or does not settle. Check log_prob for NaN, and the model for noise.")
+        if self._fringe > 1e-6 * max(1, abs(total).max()):
+            raise ValueError(
+                "The KL grows so fast in the tails of p_x that its average cannot be computed, and may be infinite. "
+                "Use a narrower p_x."
+            )
+        return np.reshape(total, self.shape)
+
+    def _terms(self, origin: Array, offset: Array, log_p: Array, log_q: Array, log_weight: Array) -> Array:
+        """Weight times score, where 0 · inf is 0 if p rules y out, and inf if only q does."""
+        weight = np.exp(log_weight)
+        counted = log_weight > -60 if self.over_x else weight > 0
+        terms = np.where(counted, weight * self.score(np.where(counted, origin + offset, np.nan), log_p, log_q), 0)
+        if self.over_x:
+            self._fringe = max(self._fringe, abs(terms[log_weight < -55]).max(initial=0))
+        ruled_out = (log_q == -np.inf) & (log_weight > -np.inf)
+        if not ruled_out.any():
+            return terms
+        y = origin + offset
+        last = underflows(self.q, y) if (ruled_out & self.q._values().holds(y)).any() else np.nan
+        faded = ruled_out & ~np.isnan(last)
+        self._lost = np.maximum(self._lost, np.where(faded, -weight * last, 0).max(axis=0))
+        return np.where(faded, 0, np.where(ruled_out, np.inf, terms))
+
+    def _integral(self) -> Array:
+        def integrand(origin: Array, offset: Array, log_step: Array) -> Array:
+            origin, offset, log_step = (array.reshape(len(array), *self.shape) for array in (origin, offset, log_step))
+            log_p, log_q = self.p._log_density(origin, offset), self.q._log_density(origin, offset)
+            log_weight = np.fmax(log_p + log_step, -np.inf)  # fmax drops NaN; the check on the mass has the last word
+            terms = self._terms(origin, offset, log_p, log_q, log_weight)
+            masses = np.exp(log_weight), np.fmax(np.exp(log_q + log_step), 0)
+            return np.reshape([terms, *masses], (3, len(origin), -1))
+
+        landmarks = self.p._landmarks() + (self.q._landmarks() if self.q is not self.p else [])
+        centres = [centre for centre, _ in landmarks]
+        centres += [np.where(np.isfinite(end), end, centres[0]) for end in _finite_ends(self.p, self.q)]
+        widths = [width for _, width in landmarks]
+        reach, stops = (18, STOPS_OVER_X) if self.over_x else (230, np.zeros(0))
+        tolerance = np.array([1e-7, 1e-7, 1e-4])  # for the score, p's mass and q's mass
+        return integrate(integrand, self._stacked(centres), self._stacked(widths), reach, stops, tolerance)
+
+    def _stacked(self, rows: list[Array]) -> Array:
+        """One array, with a column for each member of the batch."""
+        return np.array([np.broadcast_to(row, self.shape).ravel() for row in rows])
+
+    def _sum(self) -> Array:
+        def terms(y: Array, log_weight: Array) -> Array:
+            log_p, log_q = self.p._log_density(y), self.q._log_density(y)
+            return self._terms(y, np.zeros(()), log_p, log_q, log_weight)
+
+        total, p_mass = self._add_up(self.p, terms)
+        _, q_mass = self._add_up(self.q, lambda y, _: np.zeros_like(y))
+        if self.p._values().kind == "counts":  # q may rule out a count that is too improbable to enter the sum
+            low, high, _, _ = self.q._values()
+            beyond = [np.where(np.isfinite(end), end, 0) + np.zeros(self.shape) for end in (low - 1, high + 1)]
+            y = np.concatenate([np.add.outer(np.r_[-DISTANCES, 0, DISTANCES], np.zeros(self.shape)), beyond])
+            total = total + terms(y, np.where(self.p._log_density(y) > -np.inf, -1e300, -np.inf)).sum(axis=0)
+        return np.reshape([total, p_mass, q_mass], (3, -1))
+
+    def _add_up(self, dist: Distribution, terms: Callable[[Array, Array], Array]) -> tuple[Array, Array]:
+        total, mass = np.zeros(self.shape), np.zeros(self.shape)
+        for share, part in dist._parts():
+            first, last = window(part, depth=45)
+            # A very wide bump clear of the ends is smooth, so evenly spaced terms can stand in for their neighbours.
+            clear = (first > part._values().low) & (last < part._values().high)
+            stride = np.where(clear, np.ceil((last - first + 1) / max(256, 2**17 // total.size)), 1)
+            count, step = int(((last - first) / stride).max()) + 1, max(1, CHUNK // total.size)
+            for start in range(0, count, step):
+                y = first + stride * np.add.outer(np.arange(start, min(start + step, count)), np.zeros(self.shape))
+                log_weight = np.fmax(part._log_density(y) + np.log(share * stride), -np.inf)
+                total, mass = total + terms(y, log_weight).sum(axis=0), mass + np.exp(log_weight).sum(axis=0)
+        return total, mass
+
+
+def _finite_ends(p: Distribution, q: Distribution) -> list[Any]:
+    """The ends of the supports of both and of their components, each once."""
+    ends = {}
+    for _, part in p._parts() + q._parts():
+        for end in part._values()[:2]:
+            if np.isfinite(end).any():
+                ends[np.asarray(end, dtype=float).tobytes()] = end
+    return list(ends.values())
+
+
+def _require_total_of_one(dist: Distribution, mass: Array, tolerance: float) -> None:
+    if not (wrong := ~(abs(mass - 1) <= tolerance)).any():
+        return
+    advice = "Its parameters may be too extreme for floating point, or its density may be periodic."
+    if any(part._is_users() for _, part in dist._parts()):
+        advice = (
+            "Check that its log_prob is normalised and that its support is right. If both are, its parameters may be "
+            "too extreme for floating point."
+        )
+    raise ValueError(f"The total probability of {dist._name()} comes to {mass[wrong][0]:.7g}, not 1. {advice}")

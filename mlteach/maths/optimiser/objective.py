@@ -1,0 +1,138 @@
+"""What ``fit`` minimises: a model, its data, their weights and a prior, as a function of one vector."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mlteach.maths.base import Distribution, Model, broadcasts_to
+from mlteach.maths.checks.adapter import as_distribution
+from mlteach.maths.checks.inputs import Array, InvalidParameter, as_data, as_finite, as_weights
+from mlteach.maths.checks.labels import check_codes
+from mlteach.maths.checks.models import predict, require_classes_apart_from_rows
+from mlteach.maths.distributions import Categorical, Laplace
+from mlteach.maths.losses import require_no_underflow, row_losses
+from mlteach.maths.optimiser.preconditioner import Landscape
+from mlteach.maths.progress import Progress
+
+MOST_PARAMETERS = 2_000
+MOST_PARAMETERS_TIMES_ROWS = 100_000_000
+
+
+class Objective:
+    """The summed NLL plus −log prior, divided by the number of rows. Each term of the prior is one more row."""
+
+    def __init__(
+        self, model: Model, x: Any, y: ArrayLike, start: Mapping[str, ArrayLike], prior: Any, weights: Any
+    ) -> None:
+        self.model, (self.x, self.y) = model, as_data(x, y)
+        self.weights = as_weights(weights, len(self.y))
+        self.count = float(len(self.y) if self.weights is None else self.weights.sum())
+        if not isinstance(start, Mapping) or not any(np.size(value) for value in start.values()):
+            raise ValueError('start must map each parameter\'s name to its first value, such as {"slope": 0}.')
+        arrays = {name: as_finite(value, f"The start of {name}") for name, value in start.items()}
+        self.shapes = {name: array.shape for name, array in arrays.items()}
+        ends = np.cumsum([array.size for array in arrays.values()])
+        self.places = {name: slice(end - arrays[name].size, end) for name, end in zip(arrays, ends, strict=True)}
+        self.start = np.concatenate([array.ravel() for array in arrays.values()])
+        if len(self.start) > (limit := min(MOST_PARAMETERS, MOST_PARAMETERS_TIMES_ROWS // len(self.y))):
+            raise ValueError(
+                f"{len(self.start):,} parameters are too many: the limit of fit for {len(self.y):,} rows is {limit:,}, "
+                "because it calls the model twice for each one at every step. Write out the gradient and descend it, "
+                "as the lesson on neural networks does, or use a library with automatic gradients."
+            )
+        self.priors = self._checked_priors({} if prior is None else prior)
+        self.tried, self.lowest, self.refusal = 0, np.inf, ""
+        self.progress = Progress(lambda: f"fit: {self.tried:,} points tried, lowest loss {self.lowest:.6f}")
+
+    def unpack(self, point: Array) -> dict[str, Any]:
+        return {name: point[place].reshape(self.shapes[name]).copy()[()] for name, place in self.places.items()}
+
+    def params(self, point: Array) -> dict[str, Any]:
+        """A vector in the form of ``start``, with Python's floats for single numbers."""
+        return {name: value if value.ndim else float(value) for name, value in self.unpack(point).items()}
+
+    def names(self, concerned: Any) -> str:
+        """The parameters that have a nonzero entry, in words. Where only part of an array does, which part."""
+        names = []
+        for name, entries in self.unpack(np.asarray(concerned) != 0).items():
+            if entries.all() and entries.size:
+                names.append(name)
+            elif entries.sum() > 3:
+                names.append(f"{entries.sum()} entries of {name}")
+            elif entries.any():
+                names += [f"{name}{index.tolist()}" for index in np.argwhere(entries)]
+        return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+
+    def prediction(self, point: Array) -> Distribution:
+        return predict(self.model, self.x, self.unpack(point))
+
+    def data_losses(self, point: Array) -> Array:
+        return row_losses(self.prediction(point), self.y, weights=self.weights)
+
+    def rows(self, point: Array) -> Array:
+        """Losses whose mean is the objective. All are inf at an invalid point, and ``refusal`` then says why."""
+        self.tried += 1
+        self.progress.tick()
+        try:
+            losses = self.data_losses(point)
+        except (InvalidParameter, OverflowError) as error:
+            self.refusal, losses = str(error), np.full(len(self.y), np.inf)
+        if self.priors or self.weights is not None:
+            losses = np.concatenate([losses, *(self._prior_losses(name, point) for name in self.priors)])
+            losses *= len(losses) / self.count
+        if not np.isfinite(mean := losses.mean()):
+            return np.full(len(losses), np.inf)
+        self.lowest = min(self.lowest, mean)
+        return losses
+
+    def landscape(self) -> Landscape:
+        corners, slopes = np.zeros((2, len(self.start)))
+        for name, prior in self.priors.items():
+            if isinstance(prior, Laplace):
+                place, shape = self.places[name], self.shapes[name]
+                corners[place] = np.broadcast_to(prior.loc, shape).ravel()
+                slopes[place] = np.broadcast_to(1 / prior.scale, shape).ravel()
+        return Landscape(self.rows, len(self.rows(self.start)), corners, slopes / self.count)
+
+    def require_valid_start(self) -> None:
+        require_classes_apart_from_rows(self.model, self.x, self.unpack(self.start))
+        dist = self.prediction(self.start)
+        if isinstance(dist, Categorical) and dist._accidental_order:
+            check_codes(self.y, dist._labels, dist.probs)
+        losses = self.data_losses(self.start)
+        if (rows := np.flatnonzero(~np.isfinite(losses))).size:
+            require_no_underflow(dist, self.y)
+            where = f"at the start, first for y = {self.y[rows[0]]} at position {rows[0]}"
+            if losses[rows[0]] < 0:
+                raise ValueError(f"The density is infinite {where}. Choose a start under which it is finite.")
+            raise ValueError(
+                f"The loss is infinite {where}. Choose a start under which that y is possible or, if there is none, "
+                "a family that allows it."
+            )
+        for name in self.priors:
+            if not np.isfinite(self._prior_losses(name, self.start)).all():
+                raise ValueError(f"The prior's density is zero or infinite at the start of {name}. Start elsewhere.")
+
+    def _prior_losses(self, name: str, point: Array) -> Array:
+        prior, value = self.priors[name], point[self.places[name]].reshape(self.shapes[name])
+        return -prior._log_prob_anywhere(value).ravel()
+
+    def _checked_priors(self, prior: Any) -> dict[str, Distribution]:
+        if not isinstance(prior, Mapping):
+            raise ValueError('prior must map names of parameters to distributions, such as {"w": ml.Normal(0, 1)}.')
+        priors = {}
+        for name, value in prior.items():
+            if name not in self.shapes:
+                raise ValueError(f"There is a prior for {name!r}, but start has only {list(self.shapes)}.")
+            priors[name] = dist = as_distribution(value, f"The prior of {name}")
+            batch, shape = dist.batch_shape, self.shapes[name]
+            if dist._values().discrete:
+                raise ValueError(f"The prior of {name} is discrete, but a parameter is a real number. Use a density.")
+            if not broadcasts_to(batch, shape):
+                raise ValueError(
+                    f"The prior of {name} has shape {batch} but {name} has shape {shape}. "
+                    "Give one distribution for all its entries, or one for each."
+                )
+        return priors

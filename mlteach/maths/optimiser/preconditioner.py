@@ -1,0 +1,126 @@
+"""The loss as a search sees it: a function of one vector, measured in coordinates that need no units."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from mlteach.maths.checks.inputs import Array
+
+Rows: TypeAlias = Callable[[Array], Array]  # parameters to the loss of each row, which is inf if they are invalid
+
+
+@dataclass
+class Landscape:
+    """The rows' losses. Their mean includes slopes × abs(point − corners), from Laplace priors."""
+
+    rows: Rows
+    row_count: int
+    corners: Array
+    slopes: Array
+
+    def holding(self, point: Array, held: Any) -> "Landscape":
+        """The landscape of the other parameters, while those in the mask ``held`` stay as in ``point``."""
+
+        def rows(free: Array) -> Array:
+            whole = point.copy()
+            whole[~held] = free
+            return self.rows(whole)
+
+        return Landscape(rows, self.row_count, self.corners[~held], self.slopes[~held])
+
+    def forgiving(self) -> "Landscape":
+        """The same, for trying far-off values: a model that fails there is not at fault."""
+
+        def rows(point: Array) -> Array:
+            try:
+                return self.rows(point)
+            except Exception:
+                return np.full(self.row_count, np.inf)
+
+        return replace(self, rows=rows)
+
+
+class Frame:
+    """Coordinates about one point, in which a unit step changes the row losses by about their own spread."""
+
+    def __init__(self, landscape: Landscape, point: Array, guessed_units: Array) -> None:
+        self.landscape, self.rows, self.point = landscape, landscape.rows, point
+        self.losses = self.rows(point)
+        self.loss = float(self.losses.mean())
+        self.size = max(1.0, self.loss if self.loss > 1e3 else float(abs(self.losses - self.loss).mean()))
+        axes = np.eye(len(point))
+        self.units = np.array([self._unit(axis, guess) for axis, guess in zip(axes, guessed_units, strict=True)])
+        self.rounding = np.nan_to_num([self.change(axis * np.spacing(point)) for axis in axes], posinf=0)
+        self.noise = max(1e-16, float(self.rounding.max()))
+        self.tolerance = max(1e-9, self.noise * self.size, 1e-13 * abs(self.loss))  # a smaller fall is no progress
+
+        # Find the directions to which the rows respond most and least. A second look, with longer steps along the
+        # weak ones, tells nearly collinear columns from a direction that is truly flat, which is then left alone.
+        self.directions, stretch = axes, np.ones(len(point))
+        for _ in range(2):
+            steps = stretch[:, None] * self.directions * self.units
+            slopes = slopes_along(self.rows, point, steps, self.noise ** (1 / 3))
+            slopes /= stretch[:, None] * self.size
+            _, responses, rotation = np.linalg.svd(np.linalg.qr(slopes.T, mode="r") / np.sqrt(len(self.losses)))
+            self.responses = np.pad(responses, (0, len(point) - len(responses)))
+            self.directions = rotation @ self.directions
+            stretch = np.array(list(map(self._stretch, self.directions * self.units, self.responses)))
+            self.flat = (self.responses <= 1e-11) & (stretch >= 1e4)
+            self.basis = (self.directions * self.units).T * np.where(self.flat, 0, stretch)
+            stretch = np.minimum(stretch, 1e6)
+        self.weak = self.responses < 1e-3
+
+    def rise(self, move: Array) -> float:
+        return float(self.rows(self.point + move).mean() - self.loss)
+
+    def change(self, move: Array) -> float:
+        """How much the rows change, on average, for a move either way. It is inf if both ways are invalid."""
+        sides = [abs(self.rows(self.point + sign * move) - self.losses).mean() / self.size for sign in (1, -1)]
+        return float(max(filter(np.isfinite, sides), default=np.inf))
+
+    def changes(self, step: float) -> Array:
+        """The change for a step of so many units in each parameter alone."""
+        return np.array([self.change(move) for move in np.diag(step * self.units)])
+
+    def blocked(self, steps: Array) -> Any:
+        """Which parameters have an invalid value their step away."""
+        return np.array([self.rise(move) + self.rise(-move) == np.inf for move in np.diag(steps)])
+
+    def is_level(self) -> bool:
+        """Is the slope zero on both sides in every direction, as at a smooth minimum but not at a kink?"""
+        return all(abs(self.rise(step)) < 3e-11 * self.size for step in 1e-6 * np.vstack([self.basis.T, -self.basis.T]))
+
+    def _stretch(self, direction: Array, response: float) -> float:
+        """The step that the rows' response calls for, cut short by curvature or by invalid parameters."""
+        length = 1 / max(response, 1e-11)
+        length = min(length, self._unit(direction, length))
+        while length > 4 and not np.isfinite([self.rise(step * direction) for step in (length, -length)]).all():
+            length /= 4
+        return length
+
+    def _unit(self, direction: Array, guess: float) -> float:
+        """Five times a step that changes the rows by about a fifth, found by bisecting its logarithm."""
+        low, high, step, jump = 0.0, np.inf, guess / 5, 4.0
+        for _ in range(30):
+            if 0.1 < (change := self.change(direction * step)) < 0.4:
+                break
+            low, high = (step, high) if change <= 0.1 else (low, step)
+            if low > 1e100 or high < 1e-300:
+                return guess  # this direction makes no difference here
+            step = low * jump if high == np.inf else high / jump if low == 0 else np.sqrt(low) * np.sqrt(high)
+            jump = min(jump**2, 1e20)
+        return 5 * step
+
+
+def slopes_along(function: Callable[[Array], Any], point: Array, directions: Array, spacing: float) -> Array:
+    """Central differences along each direction, or one-sided ones beside an invalid point."""
+    slopes = []
+    for move in spacing * directions:
+        ahead, behind = function(point + move), function(point - move)
+        slope = (ahead - behind) / 2
+        if not np.isfinite(slope).all():
+            slope = ahead - function(point) if np.isfinite(ahead).all() else function(point) - behind
+        slopes.append(np.nan_to_num(slope / spacing, posinf=0, neginf=0))
+    return np.array(slopes)

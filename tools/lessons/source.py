@@ -1,0 +1,114 @@
+"""Find the lessons' sources and read them into checked cells."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import jupytext
+
+NOTEBOOKS = Path(__file__).resolve().parents[2] / "notebooks"
+SOURCES = NOTEBOOKS / "source"
+
+PLACES = {"slide", "step", "same"}
+OPEN_A_SLIDE = {"predict", "explorer"}
+CELL_TYPE_OF_ROLE = {
+    "predict": "markdown",
+    "derivation": "markdown",
+    "background": "markdown",
+    "notes": "markdown",
+    "hint": "markdown",
+    "solution": "markdown",
+    "exercise": "code",
+    "explorer": "code",
+    "notebook-only": "code",
+}
+
+
+class LessonError(Exception):
+    """A fault in a lesson that its author must mend."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A cell, with the line of the source that it came from."""
+
+    origin: str
+    cell_type: str
+    text: str
+    role: str | None = None
+    place: str | None = None
+    notes: "Cell | None" = None  # for the speaker, and in no notebook
+    marked_answer: str | None = None  # on an exercise's solution: the exercise's cell with its solution markers
+
+    def error(self, problem: str) -> LessonError:
+        return LessonError(f"{self.origin}: {problem}")
+
+
+def find_sources(names: Sequence[str] = ()) -> list[Path]:
+    """The sources that start with one of `names`, such as "08"; all of them if there are no names."""
+    sources = sorted(SOURCES.glob("[0-9][0-9]*_*.py"))
+    prefixes = tuple(Path(name).stem for name in names)
+    for prefix in prefixes:
+        if not any(source.stem.startswith(prefix) for source in sources):
+            known = ", ".join(source.stem for source in sources)
+            raise LessonError(f"No lesson starts with {prefix!r}. The lessons are: {known}")
+    return [source for source in sources if not names or source.stem.startswith(prefixes)]
+
+
+def lesson_number(lesson: Path) -> str:
+    """Such as "08" or "13b"."""
+    return lesson.stem.partition("_")[0]
+
+
+def notebook_path(source: Path) -> Path:
+    return source.parent.parent / f"{source.stem}.ipynb"
+
+
+def read_cells(source: Path) -> list[Cell]:
+    script = source.read_text(encoding="utf-8")
+    starts = [number for number, line in enumerate(script.split("\n"), 1) if re.match(r"\s*#\s*%%(\s|$)", line)]
+    if starts[:1] != [1]:
+        raise LessonError(f"{source}:1: start the file with a '# %%' line; a source has no header")
+    parsed = jupytext.reads(script, fmt="py:percent").cells
+    if len(parsed) != len(starts):
+        raise LessonError(f"{source}:{starts[: len(parsed)][-1]}: this cell never ends; close its triple quotes")
+
+    cells = []
+    for line, cell in zip(starts, parsed, strict=True):
+        origin = f"{source}:{line}"
+        if set(cell.metadata) - {"tags", "lines_to_next_cell"} or not isinstance(cell.metadata.get("tags", []), list):
+            raise LessonError(f'{origin}: write the first line in the form: # %% [markdown] tags=["slide"]')
+        cells.append(_tagged_cell(origin, cell.cell_type, cell.source.strip(), set(cell.metadata.get("tags", []))))
+    return _with_notes_attached(cells)
+
+
+def _with_notes_attached(cells: list[Cell]) -> list[Cell]:
+    kept: list[Cell] = []
+    for cell in cells:
+        if cell.role != "notes":
+            kept.append(cell)
+        elif cell.place:
+            raise cell.error(f"only the speaker sees notes; remove the tag {cell.place!r}")
+        elif not kept or kept[-1].notes or not (kept[-1].place or kept[-1].role in OPEN_A_SLIDE):
+            raise cell.error("put one 'notes' cell straight after a cell that is on a slide")
+        else:
+            kept[-1] = replace(kept[-1], notes=cell)
+    return kept
+
+
+def _tagged_cell(origin: str, cell_type: str, text: str, tags: set[str]) -> Cell:
+    roles, places = tags & CELL_TYPE_OF_ROLE.keys(), tags & PLACES
+    cell = Cell(origin, cell_type, text, role=min(roles, default=None), place=min(places, default=None))
+    if unknown := tags - roles - places:
+        raise cell.error(
+            f"unknown tag {min(unknown)!r}; the tags are {', '.join(sorted([*PLACES, *CELL_TYPE_OF_ROLE]))}"
+        )
+    for rivals in (roles, places):
+        if len(rivals) > 1:
+            raise cell.error(f"keep only one of the tags {', '.join(sorted(rivals))}")
+    if cell.role and cell_type != CELL_TYPE_OF_ROLE[cell.role]:
+        raise cell.error(f"the tag {cell.role!r} belongs on a {CELL_TYPE_OF_ROLE[cell.role]} cell")
+    if not text:
+        raise cell.error("this cell is empty; delete it")
+    return cell

@@ -1,0 +1,1 @@
+"""Scripts that need PyTorch, which the course does not install."""

@@ -1,0 +1,1 @@
+"""Browsers and servers for the tests, the screenshots and the benchmark."""

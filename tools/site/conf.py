@@ -1,0 +1,44 @@
+"""Sphinx settings for `make site`. The source folder is the repository's root, so relative links work as they are."""
+
+import os
+
+project = "mlteach"
+author = "the mlteach developers"
+copyright = author
+language = "en"
+
+extensions = [
+    "myst_nb",
+    "sphinx.ext.autodoc",
+    "sphinx.ext.napoleon",
+    "sphinx-mathjax-offline",
+    "tools.site.extension",
+]
+root_doc = "site/index"
+include_patterns = ["site/*.md", "site/*.rst", "docs/*.md", "notebooks/[0-9][0-9]*_*.ipynb"]
+exclude_patterns = [".*", "build"]
+
+nb_execution_mode = "off"
+myst_enable_extensions = ["dollarmath"]
+myst_dmath_double_inline = True
+myst_heading_anchors = 4
+
+default_role = "literal"
+autodoc_member_order = "bysource"
+autodoc_typehints = "none"
+
+html_title = "mlteach"
+html_theme = "sphinx_book_theme"
+html_static_path = ["../../site/static"]
+html_css_files = ["course.css"]
+html_extra_path = ["../../site/index.html"]
+html_context = {"default_mode": "auto"}
+html_theme_options = {"home_page_in_toc": True, "use_fullscreen_button": False, "navbar_persistent": []}
+
+if repository := os.environ.get("MLTEACH_REPOSITORY_URL"):
+    html_theme_options |= {
+        "repository_url": repository.rstrip("/").removesuffix(".git"),
+        "repository_branch": "HEAD",
+        "use_repository_button": True,
+        "launch_buttons": {"binderhub_url": "https://mybinder.org", "notebook_interface": "jupyterlab"},
+    }

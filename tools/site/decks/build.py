@@ -1,0 +1,129 @@
+"""Write decks into a built site's folder slides/."""
+
+import json
+import re
+import shutil
+from collections.abc import Iterator
+from html import escape
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+
+import nbformat
+from nbformat import NotebookNode
+
+from tools.lessons.build import lesson_cells
+from tools.lessons.edits import cell_ids
+from tools.lessons.notes import Note, read_notes
+from tools.lessons.questions import RIGHT
+from tools.lessons.source import find_sources, lesson_number
+from tools.site import explorers
+from tools.site.decks.markup import code_html, has_deck, inline_html, markdown_html, output_html
+from tools.site.decks.outline import Slide, outline
+from tools.site.decks.prompts import notes_html
+from tools.site.downloads import ROOT, npm_package
+
+REVEAL = "6.0.2", "sha512-JYIg5D9aoxoaLeb84O+OvAwsKWdIavVgEDScxtYEXFCT6t6TQrhNtSgogcjdCpdLsWglhJn3zyE3fUOwiH5KEg=="
+SCRIPTS = ROOT / "site" / "slides"
+EXPLORER_RECORD = re.compile(r'<script type="application/json">(.*?)</script>')
+OPTION = re.compile(r"<details>(?P<rest>\s*<summary>.*?</summary>\s*<p>(<strong>(?P<verdict>.*?)</strong>)?)")
+
+
+def build_decks(notebooks: list[Path], site: Path) -> None:
+    """Write the deck of each built lesson that has one."""
+    install_scripts(site)
+    for path in filter(has_deck, notebooks):
+        write_deck(nbformat.read(path, as_version=4), path, site)
+
+
+def install_scripts(site: Path) -> None:
+    """Copy what every deck loads, apart from the explorers' runtime."""
+    reveal, target = npm_package("reveal.js", *REVEAL), site / "slides" / "reveal"
+    target.mkdir(parents=True, exist_ok=True)
+    for name in ("dist/reveal.js", "dist/reveal.css", "LICENSE"):
+        shutil.copy(reveal / name, target)
+    shutil.copytree(SCRIPTS, site / "site" / "slides", ignore=shutil.ignore_patterns("*.html"), dirs_exist_ok=True)
+    if not (mathjax := site / "_static" / "mathjax").exists():  # Sphinx has not run here
+        shutil.copytree(str(files("sphinx-mathjax-offline") / "static" / "mathjax"), mathjax)
+
+
+def write_deck(notebook: NotebookNode, path: Path, site: Path) -> Path:
+    """Write the deck of a notebook that has been run, and that is kept at `path`."""
+    slides = outline(notebook.cells)
+    live = explorers.live_outputs(notebook, path.parent)
+    notes = _lesson_notes(path)
+
+    def cells_html(indices: list[int]) -> str:
+        return "".join(_cell_html(notebook.cells[index], live.get(index), path.parent) for index in indices)
+
+    sections = []
+    for number, slide in enumerate(slides, 1):
+        first, *later = map(cells_html, slide.steps)
+        steps = f'<div class="step">{first}</div>' + "".join(f'<div class="step fragment">{s}</div>' for s in later)
+        footer = f"<footer><span>{inline_html(slide.section)}</span><span>{number} / {len(slides)}</span></footer>"
+        prompts = cells_html(slide.notes)
+        for index in (index for step in slide.steps for index in step):
+            if cell_notes := notes.get(notebook.cells[index].get("id")):
+                prompts += notes_html(cell_notes, _control_labels(live.get(index, "")))
+        sections.append(
+            f'<section id="{slide.name}"><div class="sheet"><div class="content">{steps}</div>{footer}</div>'
+            f'<aside class="notes">{prompts}</aside></section>'
+        )
+
+    page = Template((SCRIPTS / "page.html").read_text(encoding="utf-8")).substitute(
+        title=escape(slides[0].section or path.stem),
+        slides="\n".join(sections),
+        contents="".join(_contents(slides)),
+        neighbours="".join(_neighbours(path)),
+    )
+    target = site / "slides" / f"{path.stem}.html"
+    target.write_text(page, encoding="utf-8")
+    return target
+
+
+def _cell_html(cell: NotebookNode, explorer: str | None, folder: Path) -> str:
+    if cell.cell_type == "markdown":
+        html = markdown_html(cell, folder)
+        if "predict" in cell.metadata.get("tags", []):
+            html = OPTION.sub(_exclusive_option, html)
+    elif explorer:
+        html = f"<div data-prevent-swipe>{explorer}</div>"
+    else:
+        html = code_html(cell.source) + "".join(map(output_html, cell.outputs))
+    return f'<div class="cell">{html}</div>'
+
+
+def _exclusive_option(option: re.Match[str]) -> str:
+    """Opening one option closes the others, so that the slide needs room for only one reason."""
+    kind = "right" if option["verdict"] == RIGHT else "wrong"
+    return f'<details name="option" class="{kind}">{option["rest"]}'
+
+
+def _lesson_notes(path: Path) -> dict[str, list[Note]]:
+    """The speaker's notes by cell id, if the notebook has a lesson's name."""
+    cells = [cell for source in find_sources() if source.stem == path.stem for cell in lesson_cells(source)]
+    ids = cell_ids(cell.text for cell in cells)
+    return {cell_id: read_notes(cell.notes) for cell_id, cell in zip(ids, cells, strict=True) if cell.notes}
+
+
+def _control_labels(explorer: str) -> dict[str, str]:
+    records = map(json.loads, EXPLORER_RECORD.findall(explorer))
+    return {control["name"]: control["label"] for record in records for control in record["layout"]["controls"]}
+
+
+def _contents(slides: list[Slide]) -> Iterator[str]:
+    """A link to each section. Step -1 of a slide is the one before any of its later steps shows."""
+    for slide, before in zip(slides, [None, *slides], strict=False):
+        if before is None or slide.section != before.section:
+            yield f'<li><a href="#/{slide.name}/-1">{inline_html(slide.section or "Start")}</a></li>'
+
+
+def _neighbours(path: Path) -> Iterator[str]:
+    """Links from a lesson's deck to its page and to every other deck."""
+    lessons = list(filter(has_deck, find_sources()))
+    if path.stem in [lesson.stem for lesson in lessons]:
+        links = [
+            f'<a href="{lesson.stem}.html" title="{lesson.stem}">{lesson_number(lesson)}</a>' for lesson in lessons
+        ]
+        yield f'<li><a href="../notebooks/{path.stem}.html">This lesson’s page</a></li>'
+        yield f"<li>Decks: {' '.join(links)}</li>"

@@ -1,0 +1,99 @@
+"""Put into a built site what runs in the browser: the scripts, the view, Pyodide, NumPy and this package."""
+
+import hashlib
+import json
+import shutil
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from tools.site.downloads import CACHE, ROOT, npm_package, program, pyodide_wheel
+
+PYODIDE = "314.0.8", "sha512-74Wq1kXOC+CCEzAfxuRAO701nAcCMLjf8NrwvWpu8S41dVMXwXmLQ05dYB+F4e46AdnGo0oq7YHSVUpHsoarLQ=="
+WHEELS = {
+    "numpy==2.6.0rc1": "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8",
+    "contourpy==1.4.0": "fa1b787362a3856e63dd2b89449f6c384d55ee1beb8f94f4bcc871b40f02462c",
+}
+PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"]
+PRECOMPILER = Path(__file__).with_name("precompile.mjs")
+LIVE = ROOT / "site" / "live"
+
+
+def install(site: Path) -> None:
+    live = site / "site" / "live"
+    shutil.copytree(LIVE, live, ignore=shutil.ignore_patterns("in_browser"), dirs_exist_ok=True)
+    view = site / "mlteach" / "interaction"
+    view.mkdir(parents=True, exist_ok=True)
+    for pattern in ("*.js", "*.css"):
+        for file in (ROOT / "mlteach" / "interaction").glob(pattern):
+            shutil.copy(file, view)
+
+    python = _python()
+    shutil.copytree(python, live / python.name, dirs_exist_ok=True)
+    course = course_files() | browser_files()
+    _write_zip(live / "course.zip", course)
+    size = sum(file.stat().st_size for file in [*python.iterdir(), live / "course.zip"] if file.suffix != ".mjs")
+    (live / "python.json").write_text(json.dumps({"folder": python.name, "bytes": size}), encoding="utf-8")
+
+
+def course_files() -> dict[str, bytes]:
+    """The mlteach package, by path."""
+    files = (file for file in (ROOT / "mlteach").rglob("*") if file.is_file() and "__pycache__" not in file.parts)
+    return {file.relative_to(ROOT).as_posix(): file.read_bytes() for file in sorted(files)}
+
+
+def browser_files() -> dict[str, bytes]:
+    """The package that answers the page's requests, by path."""
+    return {file.relative_to(LIVE).as_posix(): file.read_bytes() for file in sorted(LIVE.glob("in_browser/*.py"))}
+
+
+def _python() -> Path:
+    """Pyodide and the wheels, in a folder whose name changes with them, so that no browser mixes old and new."""
+    recipe = Path(__file__).read_bytes() + PRECOMPILER.read_bytes()
+    folder = CACHE / f"python-{hashlib.sha256(recipe).hexdigest()[:12]}"
+    if folder.exists():
+        return folder
+    pyodide = npm_package("pyodide", *PYODIDE)
+    packages = {
+        name: content
+        for requirement, sha256 in WHEELS.items()
+        for name, content in _read_zip(pyodide_wheel(requirement, sha256)).items()
+        if _is_needed(PurePosixPath(name))
+    }
+    with TemporaryDirectory(dir=CACHE) as scratch:
+        draft = Path(scratch, "python")
+        draft.mkdir()
+        for name in PYODIDE_FILES:
+            shutil.copy(pyodide / name, draft)
+        _write_zip(draft / "packages.zip", packages)
+        bytecode = Path(scratch, "bytecode.zip")
+        subprocess.run([program("node"), PRECOMPILER, pyodide, draft / "packages.zip", bytecode], check=True)
+        compiled = _read_zip(bytecode)
+        _write_zip(draft / "packages.zip", _with_bytecode(packages, compiled))
+        _write_zip(draft / "python_stdlib.zip", _with_bytecode(_read_zip(pyodide / "python_stdlib.zip"), compiled))
+        draft.rename(folder)
+    return folder
+
+
+def _is_needed(file: PurePosixPath) -> bool:
+    """Whether a wheel's file is of use at run time. Tests, headers and type stubs are half of NumPy's download."""
+    return not {"tests", "include", "f2py", "_examples"} & set(file.parts) and file.suffix not in (".pyi", ".pxd", ".a")
+
+
+def _with_bytecode(files: Mapping[str, bytes], compiled: Mapping[str, bytes]) -> dict[str, bytes]:
+    """The files, with each compiled module in place of its source."""
+    kept = {name: content for name, content in files.items() if name not in compiled}
+    return kept | {f"{name}c": compiled[name] for name in files if name in compiled}
+
+
+def _read_zip(path: Path) -> dict[str, bytes]:
+    with ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def _write_zip(path: Path, files: Mapping[str, bytes]) -> None:
+    with ZipFile(path, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(ZipInfo(name), content, ZIP_DEFLATED)

@@ -1,0 +1,119 @@
+"""Pickle what an explorer was given, so that the browser's Python can load it.
+
+Bytecode does not carry from one version of Python to another, so a lesson's own functions and classes are stored as
+their source, with the variables that they use.
+"""
+
+import ast
+import dis
+import importlib
+import io
+import linecache
+import pickle
+import sys
+from collections.abc import Sequence
+from functools import partial
+from types import CellType, CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from in_browser import restoring
+from in_browser.restoring import Namespace
+from mlteach.maths.checks.table import Table
+
+IN_BROWSER = {*sys.stdlib_module_names, "numpy", "contourpy", "mlteach", "in_browser"}
+
+
+class NotStorable(Exception):
+    """Its message completes the sentence "It uses ..."."""
+
+
+def store(value: object, namespace: Namespace, cells: Sequence[str]) -> bytes:
+    """`namespace` holds the lesson's variables, and `cells` the Python of the cells that have run."""
+    file = io.BytesIO()
+    try:
+        _Pickler(file, namespace, cells).dump(value)
+    except (pickle.PicklingError, TypeError, AttributeError, ValueError) as error:
+        raise NotStorable(f"something that cannot be stored ({error})") from error
+    _Inspector(io.BytesIO(file.getvalue())).load()
+    return file.getvalue()
+
+
+def _require_in_browser(module: str) -> None:
+    package = module.partition(".")[0]
+    if package not in IN_BROWSER:
+        raise NotStorable(f"{package}, which the website's Python does not have")
+
+
+def _start(code: CodeType) -> tuple[int, int]:
+    """The line and column at which a lambda's body starts."""
+    return min((line or 0, column or 0) for line, _, column, end in code.co_positions() if end)
+
+
+class _Inspector(pickle.Unpickler):
+    def find_class(self, module: str, name: str) -> Any:
+        _require_in_browser(module)
+        return super().find_class(module, name)
+
+
+class _Pickler(pickle.Pickler):
+    def __init__(self, file: io.BytesIO, namespace: Namespace, cells: Sequence[str]) -> None:
+        super().__init__(file, protocol=5)
+        self._namespace, self._cells = namespace, cells
+        self._new_namespace = {"__name__": "__main__"}  # pickled once, so that all the functions share it
+
+    def reducer_override(self, value: Any) -> Any:
+        match value:
+            case ModuleType():
+                _require_in_browser(value.__name__)
+                return importlib.import_module, (value.__name__,)
+            case FunctionType() if value.__globals__ is self._namespace:
+                return self._function(value)
+            case type() if value.__module__ == self._namespace["__name__"]:
+                return self._class(value)
+            case CellType():
+                return restoring.new_cell, (), (value.cell_contents,), None, None, restoring.fill_cell
+            case np.vectorize():
+                options: Namespace = {"otypes": value.otypes, "excluded": value.excluded, "signature": value.signature}
+                return partial(np.vectorize, **options), (value.pyfunc,)
+            case pd.Series():
+                return restoring.column, (value.to_numpy(), value.name)
+            case pd.DataFrame() if all(map(pd.api.types.is_numeric_dtype, value.dtypes)):
+                return Table.of, (value.to_numpy(float), list(value.columns))
+            case Table():
+                return Table.of, (np.asarray(value), value.columns)
+        return NotImplemented
+
+    def _function(self, function: FunctionType) -> Any:
+        code = function.__code__
+        source = "".join(linecache.getlines(code.co_filename))
+        rivals = restoring.functions_at(source, code.co_name, code.co_firstlineno)
+        index = [_start(rival) for rival in rivals].index(_start(code)) if len(rivals) > 1 else 0
+        cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
+        arguments = source, code.co_name, code.co_firstlineno, index, self._new_namespace, cells
+        attributes = {"__defaults__": function.__defaults__, "__kwdefaults__": function.__kwdefaults__}
+        state = self._globals_used(code), attributes | vars(function)
+        return restoring.new_function, arguments, state, None, None, restoring.fill_function
+
+    def _class(self, kind: type) -> Any:
+        statements = [
+            ast.unparse(node)
+            for cell in self._cells
+            for node in ast.parse(cell).body
+            if isinstance(node, ast.ClassDef) and node.name == kind.__qualname__
+        ]
+        if not statements or self._namespace.get(kind.__name__) is not kind:
+            raise NotStorable(f"the class {kind.__name__}, which is not the latest of that name at the top of a cell")
+        used = self._globals_used(compile(statements[-1], "<lesson>", "exec"))
+        used.pop(kind.__name__, None)
+        return restoring.new_class, (statements[-1], kind.__name__, self._new_namespace, used)
+
+    def _globals_used(self, code: CodeType) -> Namespace:
+        return {
+            step.argval: self._namespace[step.argval]
+            for part in restoring.nested_code(code)
+            for step in dis.get_instructions(part)
+            if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and step.argval in self._namespace
+        }
