@@ -11,9 +11,25 @@ from numpy.typing import NDArray
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["load", "load_alice", "load_gpt2"]
+__all__ = ["columns", "load", "load_alice", "load_gpt2"]
 
 _FOLDER = Path(__file__).with_name("data")
+
+
+def columns(source: str | Path, *names: str) -> tuple[NDArray[Any], ...]:
+    """Return one array for each name, without the rows in which one of them is missing. No names means all."""
+    path = Path(source) if Path(source).suffix else _table_file(str(source))
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        header, *rows = csv.reader(file)
+    table = np.array(rows)[:, [header.index(name) for name in names or header]]
+    return tuple(_numbers_or_text(column) for column in table[np.all(table != "", axis=1)].T)
+
+
+def _numbers_or_text(column: NDArray[Any]) -> NDArray[Any]:
+    try:
+        return column.astype(float)
+    except ValueError:
+        return column
 
 
 def load(name: str) -> "pd.DataFrame":
