@@ -9,10 +9,12 @@ from pathlib import Path
 
 import pytest
 
+from tools.lessons.source import find_all_sources
+
 pytestmark = pytest.mark.distribution
 
 ROOT = Path(__file__).parents[2]
-LESSONS = sorted(f"{source.stem}.ipynb" for source in (ROOT / "notebooks" / "source").glob("[0-9][0-9]*_*.py"))
+LESSONS = [f"{source.stem}.ipynb" for source in find_all_sources()]
 
 
 def run(*command, cwd):

@@ -4,14 +4,14 @@ import argparse
 import sys
 
 from tools.lessons.build import build
-from tools.lessons.source import LessonError, find_sources, notebook_path
+from tools.lessons.source import LessonError, find_all_sources, notebook_path
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("lessons", nargs="*", help="lesson numbers, such as 08 (default: all)")
+    parser.add_argument("lessons", nargs="*", help="lesson numbers, such as 08, or reference (default: all)")
     try:
-        sources = find_sources(parser.parse_args().lessons)
+        sources = find_all_sources(parser.parse_args().lessons)
     except LessonError as error:
         parser.error(str(error))
     failed = False

@@ -16,6 +16,7 @@ CELL_TYPE_OF_ROLE = {
     "predict": "markdown",
     "derivation": "markdown",
     "background": "markdown",
+    "jupyter-advice": "markdown",
     "notes": "markdown",
     "hint": "markdown",
     "solution": "markdown",
@@ -46,8 +47,21 @@ class Cell:
 
 
 def find_sources(names: Sequence[str] = ()) -> list[Path]:
-    """The sources that start with one of `names`, such as "08"; all of them if there are no names."""
-    sources = sorted(SOURCES.glob("[0-9][0-9]*_*.py"))
+    """The lessons' sources that start with one of `names`, such as "08"; all of them if there are no names."""
+    return _chosen(sorted(SOURCES.glob("[0-9][0-9]*_*.py")), names)
+
+
+def find_references() -> list[Path]:
+    """The sources of the pages for looking things up, which are built like lessons."""
+    return sorted(SOURCES.glob("reference_*.py"))
+
+
+def find_all_sources(names: Sequence[str] = ()) -> list[Path]:
+    """As `find_sources`, with the reference pages too."""
+    return _chosen(find_sources() + find_references(), names)
+
+
+def _chosen(sources: list[Path], names: Sequence[str]) -> list[Path]:
     prefixes = tuple(Path(name).stem for name in names)
     for prefix in prefixes:
         if not any(source.stem.startswith(prefix) for source in sources):
