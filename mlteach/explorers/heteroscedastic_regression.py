@@ -48,7 +48,7 @@ def _best_power(x: Array, y: Array, powers: Array, weighted: bool) -> float:
 @as_widget
 def learned_band() -> Scene:
     """Engel's households under a σ that grows as a power of income, with weights and held-out coverage (lesson 10)."""
-    income, food = datasets.complete_rows("engel", "income", "food_expenditure").T / 1000
+    income, food = (francs / 1000 for francs in datasets.columns("engel", "income", "food_expenditure"))
     x, y, x_held, y_held = income[1::2], food[1::2], income[::2], food[::2]
     weighted, constant = {"weighted": True, "least squares": False}, _PowerLaw.best(x, y, 0)
     incomes, powers, turn = np.geomspace(0.33, 5.2, 40), np.linspace(0, 1.7, 35), np.linspace(0, 2 * np.pi, 10)

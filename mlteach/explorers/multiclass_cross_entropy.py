@@ -101,9 +101,9 @@ def softmax_triangle() -> Scene:
 @as_widget
 def decision_regions() -> Scene:
     """Gradient descent divides the plane of bill length and depth among three penguin species (lesson 07)."""
-    rows = datasets.complete_rows("penguins", "species", "bill_length_mm", "bill_depth_mm", dtype=str)
-    bills = rows[:, 1:].astype(float)
-    species, y = np.unique(rows[:, 0], return_inverse=True)
+    kinds, *measurements = datasets.columns("penguins", "species", "bill_length_mm", "bill_depth_mm")
+    bills = np.column_stack(measurements)
+    species, y = np.unique(kinds, return_inverse=True)
     lengths, depths, most_steps = np.linspace(30, 62, 70), np.linspace(12, 23, 70), 10_000
 
     def features(millimetres: Array) -> Array:

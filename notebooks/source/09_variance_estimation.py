@@ -9,7 +9,7 @@
 # - explain why the estimate is too small on average, and by how much.
 
 # %% [markdown]
-# We estimate 35 minutes to read, and 85 with the exercises. You need the normal NLL from
+# We estimate 30 minutes to read, and 60 with the exercises. You need the normal NLL from
 # [lesson 08](08_mean_squared_error.ipynb), and held-out data from [lesson 05](05_cross_entropy.ipynb).
 
 # %%
@@ -37,9 +37,8 @@ import mlteach as ml
 # fitted a line, and set the margin $\sigma$ by hand.
 
 # %%
-penguins = ml.datasets.load("penguins").dropna(subset=["flipper_length_mm", "body_mass_g"])
-x = penguins["flipper_length_mm"].to_numpy() / 10 - 19
-y = penguins["body_mass_g"].to_numpy() / 1000
+millimetres, grams = ml.datasets.columns("penguins", "flipper_length_mm", "body_mass_g")
+x, y = millimetres / 10 - 19, grams / 1000
 
 w, b = np.polyfit(x, y, deg=1)
 residuals = y - (w * x + b)
@@ -260,29 +259,6 @@ ml.check("log_variance_slope", my_log_variance_slope)
 #
 # so that place is the top of a hill, and descent walks away from it. There is no minimum to find: $G \to -\infty$
 # both as $\sigma \to 0$ and as $\sigma \to \infty$.
-
-# %% [markdown] tags=["slide"]
-# ## A slip: minimising the log-likelihood
-#
-# Lose the minus sign of the NLL, and gradient descent with learning rate $\eta$ steps the other way:
-#
-# $$\text{right: } s \leftarrow s - \eta\, \frac{\partial L}{\partial s} \qquad\qquad
-#   \text{wrong: } s \leftarrow s + \eta\, \frac{\partial L}{\partial s}$$
-
-# %% [markdown] tags=["step"]
-# The derivative is zero at the same $\sigma$, so on paper all looks well. But the valley has become a hill, and
-# $\sigma$ runs off it, to 0 on one side and to infinity on the other.
-
-# %% [markdown]
-# Run both, from just below the best $\sigma$ and from just above it.
-
-# %%
-for name, sign in [("right", -1), ("wrong", +1)]:
-    for start in (0.35, 0.45):
-        path = [np.log(start)]
-        for _ in range(5):
-            path.append(path[-1] + sign * 0.25 * (1 - mse / np.exp(2 * path[-1])))
-        print(f"{name}: σ =", " → ".join(f"{np.exp(s):.2f}" for s in path))
 
 # %% [markdown] tags=["slide"]
 # ## An error bar
