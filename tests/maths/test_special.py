@@ -1,4 +1,4 @@
-"""The special functions agree with SciPy's, and the maths that explorers and exercises use runs without SciPy."""
+"""The special functions agree with SciPy's, and the maths, fit included, runs without SciPy."""
 
 import subprocess
 import sys
@@ -29,7 +29,7 @@ def test_agrees_with_scipy(name, arguments):
 
 NUMPY_ALONE = """
 import importlib.util, sys
-sys.modules.update(dict.fromkeys(["scipy", "pandas", "matplotlib", "ipywidgets"]))
+sys.modules.update(dict.fromkeys(["scipy", "pandas", "matplotlib", "ipywidgets", "iminuit"]))
 sys.modules["mlteach"] = importlib.util.module_from_spec(importlib.util.find_spec("mlteach"))
 import numpy as np
 from mlteach.maths import descent, fitting, surfaces
@@ -41,9 +41,13 @@ for dist in [mixture, StudentT(3), Poisson(2), Bernoulli(0.3), Bernoulli(logits=
     assert np.isfinite([dist.mean, dist.mode, nll(dist, dist.sample(np.random.default_rng(0), 5))]).all()
     assert kl(dist, dist) == 0
 print(round(conditional_kl(lambda x: Normal(x, 1), lambda x: Normal(0, 1), Normal(0, 1)), 6))
+ridge = fitting.fit(lambda x, m: Normal(m, 1), None, [1, 4], {"m": 0}, prior={"m": Normal(0, 1)}, weights=[2, 1])
+lasso = fitting.fit(lambda x, m: Normal(m, 1), None, [1, 4], {"m": 1}, prior={"m": Laplace(0, 0.1)})
+wall = fitting.fit(lambda x, p: Bernoulli(p), None, [1, 1], {"p": 0.5})
+print(*np.round([ridge.params["m"], ridge.standard_errors["m"], lasso.params["m"], wall.params["p"]], 6))
 """
 
 
 def test_needs_numpy_alone():
     result = subprocess.run([sys.executable, "-c", NUMPY_ALONE], capture_output=True, text=True)
-    assert result.stdout == "0.5\n", result.stderr
+    assert result.stdout == "0.5\n1.5 0.5 0.0 1.0\n", result.stderr

@@ -17,7 +17,7 @@ from mlteach.maths.optimiser.tactics import improve, slide
 MOST_ROUNDS = 100
 CREEPING_ROUNDS, CREEPING_FALL = 10, 1e-3  # give up if so many rounds each lower the loss, but by so little in all
 # Each tactic is tried when those before it have stalled. A smooth loss needs only the first two.
-TACTICS = ("plain", "nudged", "walls", "valley", "simplex", "axes", "coarse", "valley")
+TACTICS = ("plain", "nudged", "walls", "coarse")
 
 
 @dataclass
