@@ -1,15 +1,19 @@
 """Standard errors, from the curvature of the loss at its minimum."""
 
+from collections.abc import Callable
+from copy import deepcopy
+from inspect import signature
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 
-from mlteach.maths.checks.inputs import Array
+from mlteach.maths.checks.inputs import Array, as_finite
 from mlteach.maths.optimiser.objective import Objective
 from mlteach.maths.optimiser.preconditioner import Frame
 
 MOST_MEASURED_AT_ONCE = 40  # parameters: up to here, measuring adds little to the cost of the search
+SLOPE_STEP = 1e-3  # standard errors: a smooth function is straight over so short a step, yet rounding does not show
 
 
 class Curvature:
@@ -19,18 +23,19 @@ class Curvature:
     Otherwise it is measured on demand, provided that the model still gives the losses that it gave.
     """
 
+    # Pickles hold these names, and the earliest hold only the first two.
+    _result: dict[str, Any] | str = "they were not computed before it was pickled or copied. Ask for them first"
+    _pending: tuple[Objective, Frame, Array] | None = None
+    _neighbours: list[list[dict[str, Any]]] | None = None  # params a SLOPE_STEP either way along each principal axis
+
     def __init__(self, objective: Objective, frame: Frame) -> None:
-        self._result: dict[str, Any] | str = (
-            "they were not computed before it was pickled or copied. Ask for them first"
-        )
-        self._pending: tuple[Objective, Frame, Array] | None = None
         if len(frame.point) <= MOST_MEASURED_AT_ONCE:
-            self._result = _measure(objective, frame)
+            self._measure(objective, frame)
         else:
             self._pending = objective, frame, _fingerprint(frame)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"_result": self._result, "_pending": None}  # the model may be a lambda, which cannot be pickled
+        return vars(self) | {"_pending": None}  # the model may be a lambda, which cannot be pickled
 
     def standard_errors(self) -> dict[str, Any]:
         if self._pending:
@@ -38,10 +43,49 @@ class Curvature:
             with objective.progress, np.errstate(all="ignore"):
                 if not np.array_equal(_fingerprint(frame), fingerprint):
                     raise ValueError("The model, or a variable that it reads, has changed since this fit. Fit again.")
-                self._result, self._pending = _measure(objective, frame), None
+                self._measure(objective, frame)
         if isinstance(self._result, str):
             raise ValueError(f"This fit has no standard errors: {self._result}.")
-        return {name: np.copy(value) if np.ndim(value) else value for name, value in self._result.items()}
+        return deepcopy(self._result)
+
+    def standard_error_of(self, function: Callable[..., Any]) -> Any:
+        """The estimate errs independently along each principal axis, so the function's variances along them add."""
+        names = _names_taken(function, list(self.standard_errors()))
+        if self._neighbours is None:
+            raise ValueError("This fit was saved by an earlier mlteach, without its covariances. Fit again.")
+
+        def value(params: dict[str, Any]) -> Array:
+            return as_finite(function(**{name: deepcopy(params[name]) for name in names}), "The function's result")
+
+        slopes = [(value(ahead) - value(behind)) / (2 * SLOPE_STEP) for ahead, behind in self._neighbours]
+        error = np.linalg.norm(slopes, axis=0)
+        return error if error.ndim else float(error)
+
+    def _measure(self, objective: Objective, frame: Frame) -> None:
+        axes, self._pending = _principal_axes(objective, frame), None
+        if isinstance(axes, str):
+            self._result = axes
+            return
+        self._result = objective.params(np.linalg.norm(axes, axis=0))
+        self._neighbours = [
+            [objective.params(frame.point + step * axis) for step in (SLOPE_STEP, -SLOPE_STEP)] for axis in axes
+        ]
+
+
+def _names_taken(function: Callable[..., Any], names: list[str]) -> list[str]:
+    """Which of the fit's parameters a function asks for."""
+    example = f"such as lambda {names[0]}: 2 * {names[0]}"
+    if not callable(function):
+        raise TypeError(f"standard_error_of needs a function of the parameters, {example}.")
+    arguments = signature(function).parameters.values()
+    for argument in arguments:
+        if argument.kind is argument.VAR_KEYWORD:
+            return names
+        if argument.name not in names and argument.default is argument.empty:
+            raise ValueError(f"The function takes {argument.name!r}, but the fit's parameters are {names}.")
+    if not (taken := [argument.name for argument in arguments if argument.name in names]):
+        raise ValueError(f"The function takes none of the fit's parameters. Write one {example}.")
+    return taken
 
 
 def _fingerprint(frame: Frame) -> Array:
@@ -49,8 +93,8 @@ def _fingerprint(frame: Frame) -> Array:
     return np.concatenate([frame.rows(frame.point), frame.rows(frame.point + move)])
 
 
-def _measure(objective: Objective, frame: Frame) -> dict[str, Any] | str:
-    """Second differences in the frame's coordinates, where one step size suits every direction."""
+def _principal_axes(objective: Objective, frame: Frame) -> Array | str:
+    """The axes of the bowl, each one standard error long, or the reason why the minimum is no bowl."""
     step = max(1e-3, 2 * frame.noise**0.25)
 
     def bends(direction: Array, length: float = step) -> Array:
@@ -92,4 +136,4 @@ def _measure(objective: Objective, frame: Frame) -> dict[str, Any] | str:
         )
     if any(flat):
         return level_along(principal[flat])
-    return objective.params(np.sqrt((principal**2 / curvatures[:, None]).sum(axis=0) / objective.count))
+    return np.asarray(principal / np.sqrt(objective.count * curvatures[:, None]))

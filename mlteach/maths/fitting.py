@@ -1,7 +1,7 @@
 """Maximum-likelihood fitting of a model that is a plain function."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -41,9 +41,21 @@ class Fit:
 
         That loss includes any prior. At a kink, a wall or a flat direction there are none, and this is an error.
         """
+        return self._required_curvature().standard_errors()
+
+    def standard_error_of(self, function: Callable[..., Any]) -> Any:
+        """The standard error of a smooth function of the parameters, which takes those that it needs by name.
+
+        ``best.standard_error_of(lambda skill: skill[7] - skill[0])`` allows for the two estimates erring together. A
+        function that returns an array gets an array. This is the delta method, which treats the function as straight.
+        """
+        return self._required_curvature().standard_error_of(function)
+
+    def _required_curvature(self) -> Curvature:
         if self._curvature is None:
-            raise ValueError(f"This fit has no standard errors, because it did not converge. {self.message}")
-        return self._curvature.standard_errors()
+            reason = "it was saved by an earlier mlteach" if self.converged else "it did not converge"
+            raise ValueError(f"This fit has no standard errors, because {reason}. {self.message}")
+        return self._curvature
 
     def __repr__(self) -> str:
         if not self.converged:  # where a runaway search stops is an accident of rounding

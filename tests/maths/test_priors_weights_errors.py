@@ -132,6 +132,50 @@ def test_where_there_are_no_standard_errors(model, y, start, prior, message):
     best = fit(model, None, y, start, prior=prior)
     with pytest.raises(ValueError, match=message):
         _ = best.standard_errors
+    with pytest.raises(ValueError, match=message):
+        best.standard_error_of(lambda **params: 0)
+
+
+def test_the_standard_error_of_a_function_agrees_with_statsmodels():
+    x, y = FLIGHTS.temperature_f.to_numpy(), FLIGHTS.any_distress.to_numpy()
+    reference = sm.Logit(y, sm.add_constant(x)).fit(disp=0, tol=1e-10)
+    best = fit(lambda x, b, w: Bernoulli(logits=w * x + b), x, y, {"b": 0, "w": 0})
+    cold = np.array([31, 53, 70])
+    risks = best.standard_error_of(lambda w, b: 1 / (1 + np.exp(-w * cold - b)))
+    assert risks == pytest.approx(reference.get_prediction(sm.add_constant(cold)).se, rel=1e-4)
+    b, w = reference.params
+    slopes = np.array([-1 / w, b / w**2])
+    even_odds = pickle.loads(pickle.dumps(best)).standard_error_of(lambda **p: -p["b"] / p["w"])
+    assert type(even_odds) is float
+    assert even_odds == pytest.approx(np.sqrt(slopes @ reference.cov_params() @ slopes), rel=1e-4)
+
+
+@pytest.mark.parametrize("offset", [0, 1e6])
+def test_the_standard_error_of_a_difference_of_means(offset):
+    y = offset + np.array([1, 2, 3, 7, 9])
+    best = fit(lambda x, m: Normal(m[x.astype(int)], 2), [0, 0, 0, 1, 1], y, {"m": [0, 0]})
+
+    def difference(m, first=0):
+        m -= m[first]  # changing the argument must not change the fit
+        return m[1]
+
+    assert best.standard_error_of(difference) == pytest.approx(2 * np.sqrt(1 / 3 + 1 / 2), rel=1e-5)
+    assert best.standard_error_of(lambda m: m) == pytest.approx(best.standard_errors["m"], rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("function", "message"),
+    [
+        (lambda mu: mu, r"takes 'mu', but the fit's parameters are \['m'\]"),
+        (lambda: 1, "takes none of"),
+        (1.5, "needs a function"),
+        (lambda m: m * np.nan, "function's result"),
+        (lambda m: None, "function's result"),
+    ],
+)
+def test_a_function_that_has_no_standard_error(function, message):
+    with pytest.raises((ValueError, TypeError), match=message):
+        fit(centre, None, [1, 2], {"m": 0}).standard_error_of(function)
 
 
 @pytest.mark.parametrize(
