@@ -4,11 +4,11 @@ import numpy as np
 
 from mlteach.explorers.shared import dragged_points, penguin_masses
 from mlteach.explorers.shared import straight_truth as truth
+from mlteach.explorers.shared.descent import descend
 from mlteach.explorers.shared.straight_truth import B_AXIS, B_GRID, W_AXIS, W_GRID
 from mlteach.interaction.controls import Choice, Points, Slider
 from mlteach.interaction.scene import Numbers, Scene, as_widget
 from mlteach.maths.checks.inputs import Array
-from mlteach.maths.descent import descend
 from mlteach.maths.distributions import Normal
 from mlteach.pictures.picture import Picture
 from mlteach.pictures.style import BEST, DATA, GUIDE, LOSS, MODEL, TRUTH

@@ -16,8 +16,10 @@ from mlteach.maths.base import Distribution, Model
 from mlteach.maths.checks import models
 from mlteach.maths.checks.inputs import Array, InvalidParameter, as_data
 from mlteach.maths.checks.normalisation import warn_if_unnormalised
+from mlteach.maths.checks.rows import row_losses
+from mlteach.maths.checks.support import support_of
 from mlteach.maths.fitting import fit
-from mlteach.maths.losses import require_no_underflow, row_losses
+from mlteach.maths.integration.tails import require_no_underflow
 from mlteach.maths.surfaces import surface_with_gaps
 from mlteach.pictures.histogram import HistogramPanel
 from mlteach.pictures.panel import Panel
@@ -159,14 +161,14 @@ def _check(problem: _Problem, start: Settings, elsewhere: Settings) -> Distribut
         raise ValueError(f"The sliders start in the middle of their ranges, at {start}, and there: {error}") from None
     with suppress(Exception):  # a term that is missing from log_prob can be zero at the start
         predictions.append(problem.predict(problem.x, **elsewhere))
-    warn_if_unnormalised(predictions, problem.y, stacklevel=5)
+    warn_if_unnormalised(predictions, problem.y)
     return predictions[0]
 
 
 def _data_panel(
     panel: Panel, problem: _Problem, first: Distribution, names: tuple[str, str]
 ) -> PredictionPanel | HistogramPanel:
-    values = first._values()
+    values = support_of(first)
     y = problem.y.reshape(len(problem.y), -1)[:, 0]  # a likelihood may have further columns, such as flags
     if problem.x is None and first.normalised and not first.batch_shape:
         return HistogramPanel(panel, y, names[1], discrete=values.discrete)

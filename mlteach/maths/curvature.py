@@ -10,7 +10,7 @@ import numpy as np
 
 from mlteach.maths.checks.inputs import Array, as_finite
 from mlteach.maths.optimiser.objective import Objective
-from mlteach.maths.optimiser.preconditioner import Frame
+from mlteach.maths.optimiser.preconditioner import Preconditioner
 
 MOST_MEASURED_AT_ONCE = 40  # parameters: up to here, measuring adds little to the cost of the search
 SLOPE_STEP = 1e-3  # standard errors: a smooth function is straight over so short a step, yet rounding does not show
@@ -25,25 +25,25 @@ class Curvature:
 
     # Pickles hold these names, and the earliest hold only the first two.
     _result: dict[str, Any] | str = "they were not computed before it was pickled or copied. Ask for them first"
-    _pending: tuple[Objective, Frame, Array] | None = None
+    _pending: tuple[Objective, Preconditioner, Array] | None = None
     _neighbours: list[list[dict[str, Any]]] | None = None  # params a SLOPE_STEP either way along each principal axis
 
-    def __init__(self, objective: Objective, frame: Frame) -> None:
-        if len(frame.point) <= MOST_MEASURED_AT_ONCE:
-            self._measure(objective, frame)
+    def __init__(self, objective: Objective, here: Preconditioner) -> None:
+        if len(here.point) <= MOST_MEASURED_AT_ONCE:
+            self._measure(objective, here)
         else:
-            self._pending = objective, frame, _fingerprint(frame)
+            self._pending = objective, here, _fingerprint(here)
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_pending": None}  # the model may be a lambda, which cannot be pickled
 
     def standard_errors(self) -> dict[str, Any]:
         if self._pending:
-            objective, frame, fingerprint = self._pending
+            objective, here, fingerprint = self._pending
             with objective.progress, np.errstate(all="ignore"):
-                if not np.array_equal(_fingerprint(frame), fingerprint):
+                if not np.array_equal(_fingerprint(here), fingerprint):
                     raise ValueError("The model, or a variable that it reads, has changed since this fit. Fit again.")
-                self._measure(objective, frame)
+                self._measure(objective, here)
         if isinstance(self._result, str):
             raise ValueError(f"This fit has no standard errors: {self._result}.")
         return deepcopy(self._result)
@@ -61,14 +61,14 @@ class Curvature:
         error = np.linalg.norm(slopes, axis=0)
         return error if error.ndim else float(error)
 
-    def _measure(self, objective: Objective, frame: Frame) -> None:
-        axes, self._pending = _principal_axes(objective, frame), None
+    def _measure(self, objective: Objective, here: Preconditioner) -> None:
+        axes, self._pending = _principal_axes(objective, here), None
         if isinstance(axes, str):
             self._result = axes
             return
         self._result = objective.params(np.linalg.norm(axes, axis=0))
         self._neighbours = [
-            [objective.params(frame.point + step * axis) for step in (SLOPE_STEP, -SLOPE_STEP)] for axis in axes
+            [objective.params(here.point + step * axis) for step in (SLOPE_STEP, -SLOPE_STEP)] for axis in axes
         ]
 
 
@@ -88,21 +88,21 @@ def _names_taken(function: Callable[..., Any], names: list[str]) -> list[str]:
     return taken
 
 
-def _fingerprint(frame: Frame) -> Array:
-    move = frame.basis @ np.random.default_rng(0).normal(size=len(frame.point)) / 1e3
-    return np.concatenate([frame.rows(frame.point), frame.rows(frame.point + move)])
+def _fingerprint(here: Preconditioner) -> Array:
+    move = here.basis @ np.random.default_rng(0).normal(size=len(here.point)) / 1e3
+    return np.concatenate([here.rows(here.point), here.rows(here.point + move)])
 
 
-def _principal_axes(objective: Objective, frame: Frame) -> Array | str:
+def _principal_axes(objective: Objective, here: Preconditioner) -> Array | str:
     """The axes of the bowl, each one standard error long, or the reason why the minimum is no bowl."""
-    step = max(1e-3, 2 * frame.noise**0.25)
+    step = max(1e-3, 2 * here.noise**0.25)
 
     def bends(direction: Array, length: float = step) -> Array:
-        ahead, behind = (frame.rows(frame.point + sign * length * direction) for sign in (1, -1))
-        return np.asarray((ahead + behind - 2 * frame.losses) / length**2)
+        ahead, behind = (here.rows(here.point + sign * length * direction) for sign in (1, -1))
+        return np.asarray((ahead + behind - 2 * here.losses) / length**2)
 
     def names(directions: Array) -> str:
-        shares = abs(directions) / frame.units
+        shares = abs(directions) / here.units
         return objective.names((shares > 0.1 * shares.max(axis=1, keepdims=True)).any(axis=0))
 
     def level_along(directions: Array) -> str:
@@ -111,9 +111,9 @@ def _principal_axes(objective: Objective, frame: Frame) -> Array | str:
             "Remove or fix a parameter, or give it a prior"
         )
 
-    if frame.flat.any():
-        return level_along((frame.directions * frame.units)[frame.flat])
-    axes = frame.basis.T
+    if here.flat.any():
+        return level_along((here.directions * here.units)[here.flat])
+    axes = here.basis.T
     hessian = np.diag([bends(axis).mean() for axis in axes])
     for i, j in combinations(range(len(axes)), 2):
         hessian[i, j] = hessian[j, i] = (bends(axes[i] + axes[j]).mean() - hessian[i, i] - hessian[j, j]) / 2
@@ -125,7 +125,7 @@ def _principal_axes(objective: Objective, frame: Frame) -> Array | str:
     principal, kinked, flat = rotation.T @ axes, [], []
     for direction in principal:
         long, short = bends(direction), bends(direction, step / 4)
-        rounding = 100 * frame.noise * max(frame.size, abs(frame.loss)) / step**2
+        rounding = 100 * here.noise * max(here.size, abs(here.loss)) / step**2
         unlike = abs(long - short).mean() > 0.2 * abs(long).mean() + rounding
         kinked.append(unlike and abs(short).mean() > abs(long).mean() / 2)
         flat.append(unlike or not long.mean() > 1e-4 * abs(long).mean() + rounding)

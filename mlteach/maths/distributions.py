@@ -1,6 +1,7 @@
-"""The families of distribution that the course uses. Everything is computed in log space."""
+"""The families of distribution that the course uses. Each formula is in its ``log_prob``."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property, reduce
 from typing import Any
 
@@ -8,35 +9,20 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlteach.maths import special
-from mlteach.maths.base import SUPPORTS, Distribution, Size, Support, common_shape
-from mlteach.maths.checks.adapter import as_distribution, is_distribution
-from mlteach.maths.checks.inputs import (
-    Array,
-    as_finite,
-    as_generator,
-    as_numbers,
-    as_positive,
-    as_probabilities,
-    require,
-)
-from mlteach.maths.checks.labels import by_label, check_codes, has_accidental_order, positions, without_dummies
-from mlteach.maths.integration.tails import highest_point
-
-_LOG_FACTORIALS = special.log_gamma(np.arange(1000) + 1)
+from mlteach.maths.base import Distribution, Size
+from mlteach.maths.checks import inputs, labels
+from mlteach.maths.checks.adapter import as_components
+from mlteach.maths.checks.families import draw, parts_of, summary_of
+from mlteach.maths.checks.inputs import Array, as_finite, as_generator, as_numbers, as_positive, common_shape
+from mlteach.maths.checks.support import SUPPORTS, Support, joint_support, log_prob_or_minus_inf
+from mlteach.maths.integration.mass import highest_point
 
 
-class _LocationScale(Distribution):
-    """A symmetric standard density, stretched by ``scale`` and moved to ``loc``."""
+class _Symmetric(Distribution):
+    """A density that is symmetric about ``loc``, with a width in proportion to ``scale``."""
 
-    support = "real"
-
-    def __init__(self, loc: ArrayLike, scale: ArrayLike) -> None:
-        self.loc, self.scale = as_finite(loc, "loc"), as_positive(scale, "scale (σ)")
-        self.batch_shape = common_shape(self.loc.shape, self.scale.shape)
-
-    def log_prob(self, y: ArrayLike) -> Array:
-        with np.errstate(over="ignore"):
-            return self._standard((as_numbers(y, "y") - self.loc) / self.scale) - np.log(self.scale)
+    loc: Array
+    scale: Array
 
     @cached_property
     def mean(self) -> Any:
@@ -46,47 +32,61 @@ class _LocationScale(Distribution):
     def mode(self) -> Any:
         return self.loc + np.zeros(self.batch_shape)
 
-    def _standard(self, z: Array) -> Array:
-        raise NotImplementedError
-
-    def _log_density(self, origin: Array, offset: Array | float = 0.0) -> Array:
-        # Subtracting loc first keeps every digit of the offset, however narrow the density.
-        return self._standard((origin - self.loc + offset) / self.scale) - np.log(self.scale)
-
     def _landmarks(self) -> list[tuple[Array, Array]]:
         return [(self.loc, self.scale)]
 
+    def _measured_from(self, origin: Array) -> Distribution:
+        moved = copy(self)
+        moved.loc = self.loc - origin
+        return moved
 
-class Normal(_LocationScale):
+
+class Normal(_Symmetric):
     """The bell curve with mean ``loc`` and standard deviation ``scale`` (σ, not σ²). Its loss is squared error."""
+
+    def __init__(self, loc: ArrayLike, scale: ArrayLike) -> None:
+        self.loc, self.scale = as_finite(loc, "loc"), as_positive(scale, "scale (σ)")
+        self.batch_shape = common_shape(self.loc.shape, self.scale.shape)
+
+    @np.errstate(over="ignore")
+    def log_prob(self, y: ArrayLike) -> Array:
+        z = (as_numbers(y, "y") - self.loc) / self.scale
+        return -0.5 * z * z - 0.5 * special.LOG_TWO_PI - np.log(self.scale)
 
     def sample(self, rng: np.random.Generator, size: Size = None) -> Any:
         return as_generator(rng).normal(self.loc, self.scale, size)
 
-    def _standard(self, z: Array) -> Array:
-        return -0.5 * z * z - 0.5 * float(np.log(2 * np.pi))
 
-
-class Laplace(_LocationScale):
+class Laplace(_Symmetric):
     """The density exp(−abs(y − loc) / scale) / (2 scale), with median ``loc``. Its loss is absolute error."""
+
+    def __init__(self, loc: ArrayLike, scale: ArrayLike) -> None:
+        self.loc, self.scale = as_finite(loc, "loc"), as_positive(scale, "scale")
+        self.batch_shape = common_shape(self.loc.shape, self.scale.shape)
+
+    @np.errstate(over="ignore")
+    def log_prob(self, y: ArrayLike) -> Array:
+        return -abs(as_numbers(y, "y") - self.loc) / self.scale - np.log(2 * self.scale)
 
     def sample(self, rng: np.random.Generator, size: Size = None) -> Any:
         return as_generator(rng).laplace(self.loc, self.scale, size)
 
-    def _standard(self, z: Array) -> Array:
-        return -abs(z) - float(np.log(2))
 
-
-class StudentT(_LocationScale):
+class StudentT(_Symmetric):
     """A bell with heavy tails, which tends to ``Normal(loc, scale)`` as the degrees of freedom ``df`` grow.
 
     It has no mean when ``df`` ≤ 1, and ``mean`` is then NaN.
     """
 
     def __init__(self, df: ArrayLike, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0) -> None:
-        super().__init__(loc, scale)
-        self.df = as_positive(df, "df")
-        self.batch_shape = common_shape(self.df.shape, self.batch_shape)
+        self.df, self.loc, self.scale = as_positive(df, "df"), as_finite(loc, "loc"), as_positive(scale, "scale")
+        self.batch_shape = common_shape(self.df.shape, self.loc.shape, self.scale.shape)
+
+    @np.errstate(over="ignore")
+    def log_prob(self, y: ArrayLike) -> Array:
+        z = (as_numbers(y, "y") - self.loc) / self.scale
+        log_shape = -(self.df + 1) / 2 * special.log_one_plus_square(z / np.sqrt(self.df))
+        return log_shape + special.log_student_peak(self.df) - np.log(self.scale)
 
     def sample(self, rng: np.random.Generator, size: Size = None) -> Any:
         return self.loc + self.scale * as_generator(rng).standard_t(self.df, self.batch_shape if size is None else size)
@@ -94,19 +94,6 @@ class StudentT(_LocationScale):
     @cached_property
     def mean(self) -> Any:
         return np.where(self.df > 1, self.mode, np.nan)[()]
-
-    def _standard(self, z: Array) -> Array:
-        ratio = abs(z) / np.sqrt(self.df)
-        large = np.maximum(ratio, 1)
-        log_term = 2 * np.log(large) + np.log1p(np.minimum(ratio, 1 / large) ** 2)  # log(1 + ratio²), with no overflow
-        return np.asarray(self._log_peak() - (self.df + 1) / 2 * log_term)
-
-    def _log_peak(self) -> Array:
-        # For large df the two log-gammas would cancel, so a series in 1 / df takes over.
-        few, inverse = np.minimum(self.df, 100), 1 / np.maximum(self.df, 100)
-        exact = special.log_gamma((few + 1) / 2) - special.log_gamma(few / 2) - np.log(np.pi * few) / 2
-        series = -np.log(2 * np.pi) / 2 - inverse / 4 + inverse**3 / 24 - inverse**5 / 20
-        return np.where(self.df < 100, exact, series)
 
 
 class Bernoulli(Distribution):
@@ -119,14 +106,10 @@ class Bernoulli(Distribution):
     support = "binary"
 
     def __init__(self, probs: ArrayLike | None = None, logits: ArrayLike | None = None) -> None:
-        _require_one(probs, logits)
-        if probs is None:
-            self.logits = as_numbers(logits, "logits")
-            require(~np.isnan(self.logits), self.logits, "logits must be numbers. Look for missing data")
-        else:
-            p = as_numbers(probs, "probs")
-            self.probs = require((p >= 0) & (p <= 1), p, "probs must lie between 0 and 1. Raw scores belong in logits=")
-            self.logits = special.logit(p)
+        inputs.require_one(probs, logits)
+        if probs is not None:
+            self.probs = inputs.as_probability_of_one(probs)
+        self.logits = inputs.as_logit_of_one(logits) if probs is None else special.logit(self.probs)
         self.batch_shape = np.shape(self.logits)
 
     @cached_property
@@ -135,7 +118,8 @@ class Bernoulli(Distribution):
         return special.expit(self.logits)
 
     def log_prob(self, y: ArrayLike) -> Array:
-        return special.log_expit((2 * self._checked(y) - 1) * self.logits)
+        sign = 2 * SUPPORTS["binary"].checked(y, self) - 1
+        return special.log_expit(sign * self.logits)  # as 1 − sigmoid(logit) = sigmoid(−logit)
 
     def sample(self, rng: np.random.Generator, size: Size = None) -> Any:
         return as_generator(rng).binomial(1, self.probs, size)
@@ -157,22 +141,18 @@ class Categorical(Distribution):
     """
 
     support = "classes"
+    _labels: labels.Labels = {}
+    _index: list[int] = []
 
+    @np.errstate(divide="ignore", over="ignore")
     def __init__(self, probs: ArrayLike | None = None, logits: ArrayLike | None = None) -> None:
-        _require_one(probs, logits)
-        self._accidental_order = has_accidental_order(logits if probs is None else probs)
-        with np.errstate(divide="ignore", over="ignore"):
-            if probs is None:
-                self.logits, self._labels = by_label(logits, "logits", absent=-np.inf)
-                if self.logits.shape[-1:] in [(), (0,)]:
-                    raise ValueError("logits must have one entry for each class, along the last axis.")
-                largest = self.logits.max(axis=-1, keepdims=True)
-                require(np.isfinite(largest), largest, "logits must be finite. Look for missing data or an overflow")
-                self._log_probs = special.log_softmax(self.logits, axis=-1)
-            else:
-                probs, self._labels = by_label(probs, "probs", absent=0)
-                self.probs = as_probabilities(probs, "probs")
-                self.logits = self._log_probs = np.log(self.probs)
+        inputs.require_one(probs, logits)
+        if probs is None:
+            self.logits, self._labels, self._index = labels.by_label(logits, "logits", absent=-np.inf)
+            self._log_probs = special.log_softmax(inputs.as_logits(self.logits))
+        else:
+            self.probs, self._labels, self._index = labels.by_label(probs, "probs", absent=0)
+            self.logits = self._log_probs = np.log(inputs.as_probabilities(self.probs, "probs"))
         self.batch_shape = self.logits.shape[:-1]
 
     @cached_property
@@ -181,39 +161,28 @@ class Categorical(Distribution):
         return np.exp(self._log_probs)
 
     def log_prob(self, y: ArrayLike) -> Array:
-        rows = np.indices(self.batch_shape, sparse=True)
-        log_prob: Array = self._log_probs[(*rows, self._checked(y).astype(int))]
-        return log_prob
+        labels.warn_if_numbered(self._index)
+        rows, label = np.indices(self.batch_shape, sparse=True), self._exact_support().checked(y, self).astype(int)
+        return np.asarray(self._log_probs[(*rows, label)])[()]
 
     def sample(self, rng: np.random.Generator, size: Size = None) -> Any:
+        labels.warn_if_numbered(self._index)
         shape = self.batch_shape if size is None else np.atleast_1d(size)
         noise = as_generator(rng).gumbel(size=(*shape, self.logits.shape[-1]))
         return (np.broadcast_to(self._log_probs, noise.shape) + noise).argmax(axis=-1)
 
     @cached_property
     def mean(self) -> Any:
+        labels.warn_if_numbered(self._index)
         return self.probs @ np.arange(self.probs.shape[-1])
 
     @cached_property
     def mode(self) -> Any:
+        labels.warn_if_numbered(self._index)
         return self.logits.argmax(axis=-1)
 
-    def _last_class(self) -> float:
-        return int(self.logits.shape[-1]) - 1
-
-    def _classes_of(self, y: Any) -> Any:
-        """y with any names of classes replaced by their numbers."""
-        if not self._labels:
-            return y
-        y = without_dummies(y, self._labels)
-        if self._accidental_order:
-            check_codes(y, self._labels, self.probs)
-        return positions(y, self._labels)
-
-    def _over(self, labels: Sequence[Any]) -> "Categorical":
-        """The same distribution with these labels as its classes, in this order."""
-        padded = np.concatenate([self._log_probs, np.full((*self.batch_shape, 1), -np.inf)], axis=-1)
-        return Categorical(logits=padded[..., [self._labels.get(label, -1) for label in labels]])
+    def _exact_support(self) -> Support:
+        return SUPPORTS["classes"]._replace(high=self.logits.shape[-1] - 1)
 
 
 class Poisson(Distribution):
@@ -222,20 +191,13 @@ class Poisson(Distribution):
     support = "counts"
 
     def __init__(self, rate: ArrayLike) -> None:
-        rate = as_finite(rate, "rate")
-        self.rate = require(rate >= 0, rate, "rate cannot be negative. Let the model give its log, and pass np.exp")
-        self.batch_shape = rate.shape
+        self.rate = inputs.as_rate(rate)
+        self.batch_shape = self.rate.shape
 
     def log_prob(self, y: ArrayLike) -> Array:
-        y = self._checked(y)
-        plain = special.xlogy(y, self.rate) - self.rate - _LOG_FACTORIALS[y.clip(max=999).astype(int)]
-        if (y < 1000).all():
-            return np.asarray(plain)[()]
-        with np.errstate(all="ignore"):  # regrouped about rate = y, so that large counts lose no digits
-            excess = y - self.rate
-            log_ratio = np.where(abs(excess) < y / 2, np.log1p(excess / self.rate), np.log(y) - np.log(self.rate))
-            stirling = -np.log(2 * np.pi * y) / 2 - 1 / (12 * y)
-            return np.where(y < 1000, plain, stirling - (y * log_ratio - excess))[()]
+        y = SUPPORTS["counts"].checked(y, self)
+        log_prob = special.xlogy(y, self.rate) - self.rate - special.log_factorial(y)
+        return special.refine_poisson(log_prob, y, self.rate)
 
     def sample(self, rng: np.random.Generator, size: Size = None) -> Any:
         return as_generator(rng).poisson(self.rate, size)
@@ -260,66 +222,34 @@ class Mixture(Distribution):
     """
 
     def __init__(self, weights: ArrayLike, components: Sequence[Any]) -> None:
-        values, labels = by_label(weights, "weights", absent=0)
-        self.weights = as_probabilities(values[..., list(labels.values())] if labels else values, "weights")
-        if is_distribution(components) or len(components) != self.weights.shape[-1]:
-            raise ValueError(f"components must be a list of {self.weights.shape[-1]} distributions, one a weight.")
-        self.components = [as_distribution(component, "Each component") for component in components]
-        self.support, self._support = _joint_support(self.components)
+        self.weights = inputs.as_probabilities(labels.in_order_of_labels(weights, "weights"), "weights")
+        self.components = as_components(components, self.weights.shape[-1])
+        self.support, self._support = joint_support(self.components)
         self.normalised = all(component.normalised for component in self.components)
         self.batch_shape = common_shape(self.weights.shape[:-1], *(part.batch_shape for part in self.components))
 
+    @np.errstate(all="ignore")
     def log_prob(self, y: ArrayLike) -> Array:
-        with np.errstate(all="ignore"):
-            return self._log_density(self._checked(y))
+        y = self._support.checked(y, self)
+        terms = [np.log(weight) + log_prob_or_minus_inf(part, y) for weight, part in self._parts()]
+        return np.asarray(reduce(np.logaddexp, terms))[()]  # the log of a sum of weight × density
 
     def sample(self, rng: np.random.Generator, size: Size = None) -> Any:
         chosen = Categorical(self.weights).sample(rng, self.batch_shape if size is None else size)
-        draws = [component._draw(rng, chosen.shape) for component in self.components]
+        draws = [draw(component, rng, chosen.shape) for component in self.components]
         return np.select([chosen == index for index in range(len(draws))], draws)[()]
 
     @cached_property
     def mean(self) -> Any:
-        return sum(weight * np.where(weight > 0, part._summary("mean"), 0) for weight, part in self._parts())
+        return sum(weight * np.where(weight > 0, summary_of(part, "mean"), 0) for weight, part in self._parts())
 
     @cached_property
     def mode(self) -> Any:
         return highest_point(self)
 
-    def _values(self) -> Support:
+    def _exact_support(self) -> Support:
         return self._support
 
-    def _log_density(self, origin: Array, offset: Array | float = 0.0) -> Array:
-        terms = (np.log(weight) + part._log_density(origin, offset) for weight, part in self._parts())
-        total: Array = reduce(np.logaddexp, terms)
-        return total
-
     def _parts(self) -> list[tuple[Array, Distribution]]:
-        return [
-            (self.weights[..., index] * weight, part)
-            for index, component in enumerate(self.components)
-            for weight, part in component._parts()
-        ]
-
-    def _landmarks(self) -> list[tuple[Array, Array]]:
-        return [landmark for component in self.components for landmark in component._landmarks()]
-
-
-def _joint_support(components: list[Distribution]) -> tuple[Any, Support]:
-    """A mixture's ``support``, which is a name if every component's is, and the values that it stands for."""
-    supports = [component._values() for component in components]
-    if len({values.discrete for values in supports}) > 1:
-        raise ValueError("A density and a probability cannot be added. Make all components continuous or discrete.")
-    low = reduce(np.minimum, [values.low for values in supports])
-    high = reduce(np.maximum, [values.high for values in supports])
-    names = [component.support for component in components]
-    if not all(isinstance(name, str) for name in names):
-        return (low, high), Support(low, high, "continuous")
-    widest = max(names, key=list(SUPPORTS).index)
-    ends_are_fixed = all(values.description for values in supports)
-    return widest, Support(low, high, SUPPORTS[widest].kind, SUPPORTS[widest].description if ends_are_fixed else None)
-
-
-def _require_one(probs: object, logits: object) -> None:
-    if (probs is None) == (logits is None):
-        raise ValueError("Give exactly one of probs= and logits=.")
+        weighted = zip(np.moveaxis(self.weights, -1, 0), self.components, strict=True)
+        return [(weight * share, part) for weight, component in weighted for share, part in parts_of(component)]

@@ -1,6 +1,5 @@
 """Maximum-likelihood fitting of a model that is a plain function."""
 
-import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -9,14 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlteach.maths.base import Model
-from mlteach.maths.checks.inputs import Array
+from mlteach.maths.checks.inputs import Array, warn
 from mlteach.maths.checks.normalisation import warn_if_unnormalised
+from mlteach.maths.checks.support import support_of
 from mlteach.maths.curvature import Curvature
-from mlteach.maths.losses import require_no_underflow
+from mlteach.maths.integration.tails import require_no_underflow
+from mlteach.maths.optimiser.messages import MESSAGES, describe
 from mlteach.maths.optimiser.objective import Objective
-from mlteach.maths.optimiser.search import Ending, search
+from mlteach.maths.optimiser.search import search
 
-CONVERGED = "Converged: no nearby step lowers the loss."
+LONGEST_SHOWN = 12  # entries of an array in a printed Fit
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -60,12 +61,15 @@ class Fit:
     def __repr__(self) -> str:
         if not self.converged:  # where a runaway search stops is an accident of rounding
             return f"Fit(converged=False, message={self.message!r})"
-        params = ", ".join(
-            f"{name!r}: " + (f"<array {value.shape}>" if np.ndim(value) else f"{value:.4g}")
-            for name, value in self.params.items()
-        )
-        remark = "" if self.message == CONVERGED else f", message={self.message!r}"
+        params = ", ".join(f"{name!r}: {_shown(value)}" for name, value in self.params.items())
+        remark = "" if self.message == MESSAGES["minimum"] else f", message={self.message!r}"
         return f"Fit(params={{{params}}}, nll={self.nll:.4f}, converged=True{remark})"
+
+
+def _shown(value: Any) -> str:
+    if np.size(value) > LONGEST_SHOWN:
+        return f"<array {value.shape}>"
+    return f"[{', '.join(map(_shown, value))}]" if np.ndim(value) else f"{value:.4g}"
 
 
 def fit(
@@ -78,6 +82,9 @@ def fit(
     weights: ArrayLike | None = None,
 ) -> Fit:
     """Find the parameters that minimise the mean NLL of ``y`` under ``model(x, **params)``.
+
+    The result is a ``Fit``, with the best ``params``, the ``nll`` there, ``converged``, ``message``, ``path``,
+    ``standard_errors`` and ``standard_error_of``.
 
     ``start`` maps the name of each parameter to a number or an array. ``x`` reaches the model as floats, with a
     DataFrame's columns by name too, or as None for a model with no input. ``prior`` maps names of parameters to
@@ -93,14 +100,13 @@ def fit(
         points, ending = search(objective.landscape(), objective.start, lambda point: _is_bottomless(objective, point))
         require_no_underflow(objective.prediction(points[-1]), objective.y)  # or that wall would decide the result
         converged = ending.kind in ("minimum", "wall", "floor", "unused")
-        curvature = Curvature(objective, ending.frame) if converged else None
+        curvature = Curvature(objective, ending.here) if converged else None
         loss = float(objective.data_losses(points[-1]).sum() / objective.count)
         checked = points[-1:] if converged else [points[0], points[len(points) // 8], points[len(points) // 2]]
-        unnormalised = warn_if_unnormalised(map(objective.prediction, checked), objective.y, stacklevel=3)
-        is_density = not unnormalised and objective.prediction(points[-1]).normalised
-        message = _message(objective, ending, is_density)
+        unnormalised = warn_if_unnormalised(map(objective.prediction, checked), objective.y)
+        message = describe(objective, ending, not unnormalised and objective.prediction(points[-1]).normalised)
     if not converged:
-        warnings.warn(f"fit did not converge. {message}", RuntimeWarning, stacklevel=2)
+        warn(f"fit did not converge. {message}")
     path = [objective.params(point) for point in points]
     return Fit(path[-1], loss, path, converged, message, curvature)
 
@@ -109,67 +115,7 @@ def _is_bottomless(objective: Objective, point: Array) -> bool:
     """Is some density narrower than floating point can resolve, or the loss lower than any likelihood allows?"""
     dist, y = objective.prediction(point), objective.y
     losses = objective.data_losses(point) / (1 if objective.weights is None else objective.weights)
-    if dist._values().discrete or not dist.normalised:
+    if support_of(dist).discrete or not dist.normalised:
         return bool((losses < -1e30).any())
     narrowest = np.maximum(1e-12 * abs(y), 1e-100).reshape(len(y), -1)
     return bool((losses < np.log(narrowest).sum(axis=1)).any())
-
-
-def _message(objective: Objective, ending: Ending, is_density: bool) -> str:
-    """What was seen and what to try. It holds no value of a runaway parameter, which is an accident of rounding."""
-    if ending.kind == "minimum":
-        return CONVERGED
-    names, point = objective.names(ending.concerns), ending.frame.point
-    dist, losses = objective.prediction(point), objective.data_losses(point)
-    if ending.kind == "wall":
-        return f"Converged at the edge of the valid values of {names}: no valid step nearby lowers the loss."
-    if ending.kind == "floor":
-        return (
-            f"Converged, but to one minimum of many: the loss stays the same with {names} further the same way. "
-            "A prior would choose among them."
-        )
-    if ending.kind == "unused":
-        return f"Converged, but no valid value tried for {names} had any effect on the loss."
-    if ending.kind == "plateau":
-        return (
-            f"Small steps in {names} have no effect on the loss, though large ones do, so there is no slope to follow "
-            "and a better value may lie elsewhere. Try other starts, or compute the loss on a grid. If the model has "
-            "a jump, such as x > t, a steep sigmoid in its place gives a slope."
-        )
-    if ending.kind == "pinned":
-        objective.refusal = "The loss is infinite."
-        objective.rows(point + 1e-4 * (np.arange(len(point)) == np.argmax(ending.concerns)))
-        return (
-            f"The search cannot move {names}: a small step in one number, up or down, is invalid. {objective.refusal} "
-            "Fix such a parameter in the model, or compute it from free ones, as logits= does for probabilities."
-        )
-    if ending.kind == "runaway":
-        counted = losses if objective.weights is None else losses[objective.weights > 0]
-        sure = is_density and dist._values().kind in ("binary", "classes") and counted.min() < 1e-6
-        return (
-            f"The search found no finite optimum: the loss never rises as it takes {names} further the same way. "
-            + ("Labels are given a probability of 1, as when classes are separable. " if sure else "")
-            + "Add a prior or more data, simplify the model, or try another start."
-        )
-    if ending.kind == "unfinished":
-        return (
-            f"The search gave up while the loss was still falling, with {names} still moving. There may be no optimum, "
-            "as is common with a neural network. Try another start, a prior or a simpler model."
-        )
-
-    # The loss is bottomless or noisy.
-    if not is_density and losses.min() < -15:
-        return f"The loss kept falling, far below zero, as the search moved {names}. Check log_prob's signs and terms."
-    spread = np.ptp(objective.y) or max(1, abs(objective.y).max())
-    if not dist._values().discrete and losses.min() < np.log(1e-6 * spread):
-        return (
-            f"The search found no finite optimum: as it moved {names}, the density at some y kept growing, as when "
-            "σ → 0 on points that the model fits exactly. Fix the scale, give it a prior, or add data."
-        )
-    touchy = objective.names(ending.frame.rounding >= ending.frame.rounding.max() / 10)
-    return (
-        f"Rounding in {touchy} changes the loss too much for the search to go on, so the loss may be wrong too. "
-        "Look at params: a value that has grown huge, or has reached a place where a prior's density is infinite, "
-        "suggests that there is no finite optimum. Other possible causes are a large offset in x or y, which you can "
-        "subtract, and random numbers in the model."
-    )

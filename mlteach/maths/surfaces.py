@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from mlteach.maths.base import Model
 from mlteach.maths.checks.inputs import Array, InvalidParameter, as_data, as_finite
 from mlteach.maths.checks.models import predict, require_classes_apart_from_rows
-from mlteach.maths.losses import row_losses
+from mlteach.maths.checks.rows import row_losses
 from mlteach.maths.progress import Progress
 
 MOST_POINTS = 1_000_000

@@ -3,6 +3,7 @@
 import numpy as np
 
 from mlteach.maths.checks.inputs import Array
+from mlteach.maths.checks.support import log_prob_or_minus_inf
 from mlteach.pictures.panel import Panel
 from mlteach.pictures.prediction import Predict
 from mlteach.pictures.scales import padded
@@ -34,7 +35,7 @@ class HistogramPanel:
         panel.boxes(edges[:-1], 0, edges[1:], heights, DATA, "data", alpha=0.18)
 
     def draw(self, predict: Predict) -> None:
-        heights = np.exp(predict(None)._log_density(self._outcomes))
+        heights = np.exp(log_prob_or_minus_inf(predict(None), self._outcomes))
         if self._discrete:
             self._panel.segments(self._outcomes, 0, self._outcomes, heights, MODEL, "model", width=2.5)
         else:

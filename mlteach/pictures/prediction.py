@@ -7,7 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mlteach.maths.base import Distribution
+from mlteach.maths.checks.adapter import is_slow_to_find
+from mlteach.maths.checks.families import summary_of
 from mlteach.maths.checks.inputs import Array, with_columns_of
+from mlteach.maths.checks.support import log_prob_or_minus_inf, support_of
+from mlteach.maths.integration.mass import landmarks_of
 from mlteach.pictures.contours import bands
 from mlteach.pictures.marks import Look
 from mlteach.pictures.panel import Panel
@@ -34,11 +38,11 @@ def some_rows(count: int, most: int) -> Any:
 
 
 def _means(predicted: Distribution, n: int) -> Array:
-    """NaN where the family has no mean to give."""
-    try:
-        return np.broadcast_to(predicted._summary("mean"), n)
-    except NotImplementedError:
-        return np.full(n, np.nan)
+    """NaN where the family has no mean to give in the time of a frame."""
+    if not is_slow_to_find(predicted, "_stats", "_munp"):
+        with suppress(NotImplementedError):
+            return np.broadcast_to(summary_of(predicted, "mean"), n)
+    return np.full(n, np.nan)
 
 
 class _Sweep(NamedTuple):
@@ -54,8 +58,7 @@ class _Sweep(NamedTuple):
 
     def log_probs(self, outcomes: Array) -> Array:
         """A row for each of the outcomes, which are a column, or have an entry for each member of the batch."""
-        log_probs = self.predicted._log_density(outcomes.astype(float))
-        return np.asarray(np.broadcast_to(log_probs, (len(outcomes), self.size))[:, self.chosen])
+        return np.asarray(log_prob_or_minus_inf(self.predicted, outcomes + np.zeros(self.size))[:, self.chosen])
 
 
 class PredictionPanel:
@@ -93,7 +96,7 @@ class PredictionPanel:
         if self._one_input and (sweep := self._sweep_grid(predict, fitted) or self._sweep_rows(predict, fitted)):
             self._draw_sweep(sweep)
         elif self._kind == "classes":
-            own = np.exp(fitted._log_likelihood(self._y))
+            own = np.exp(log_prob_or_minus_inf(fitted, self._y))
             for label in self._classes:
                 rows = self._rows[self._y[self._rows] == label]
                 self._panel.points(self._first_input[rows], own[rows], class_role(label))
@@ -112,8 +115,8 @@ class PredictionPanel:
             now, before = _means(mixed, len(rows) + _COLUMNS)[: len(rows)], _means(fitted, len(self._y))[rows]
             if fitted.normalised:
                 outcomes = np.resize(self._y[rows], len(rows) + _COLUMNS)
-                now = np.r_[now, mixed._log_density(outcomes)[: len(rows)]]
-                before = np.r_[before, fitted._log_density(self._y)[rows]]
+                now = np.r_[now, log_prob_or_minus_inf(mixed, outcomes)[: len(rows)]]
+                before = np.r_[before, log_prob_or_minus_inf(fitted, self._y)[rows]]
             if np.allclose(now, before, rtol=1e-9, atol=0, equal_nan=True):
                 return _Sweep(predict(with_columns_of(self._x, grid)), _COLUMNS, slice(None), self._grid)
         return None
@@ -124,8 +127,8 @@ class PredictionPanel:
         if count > _MOST_ROWS_DRAWN or not fitted.normalised or not np.ptp(self._first_input):
             return None
         with suppress(Exception):
-            shifted = predict(self._x[np.roll(np.arange(count), 1)])._log_density(np.roll(self._y, 1))
-            if np.allclose(shifted, np.roll(fitted._log_density(self._y), 1), rtol=1e-9):
+            shifted = log_prob_or_minus_inf(predict(self._x[np.roll(np.arange(count), 1)]), np.roll(self._y, 1))
+            if np.allclose(shifted, np.roll(log_prob_or_minus_inf(fitted, self._y), 1), rtol=1e-9):
                 chosen = order[np.unique(np.searchsorted(self._first_input[order], self._grid))]
                 return _Sweep(fitted, count, chosen, self._first_input[chosen])
         return None
@@ -154,7 +157,7 @@ class PredictionPanel:
         self._draw_means(sweep.x, sweep.means())
         if self._kind == "binary" or not sweep.predicted.normalised:
             return
-        if sweep.predicted._values().discrete and np.ptp(self._y) <= _MOST_COUNTS_DRAWN_APART:
+        if support_of(sweep.predicted).discrete and np.ptp(self._y) <= _MOST_COUNTS_DRAWN_APART:
             self._draw_counts(sweep)
         else:
             self._draw_density(sweep)
@@ -173,10 +176,10 @@ class PredictionPanel:
         outcomes = np.linspace(self._panel.axes.y.low, self._panel.axes.y.high, _HEIGHTS)
         # The peak may lie between two heights of the grid, or off the panel.
         centres = [_means(sweep.predicted, sweep.size)]
-        with suppress(NotImplementedError):
-            centres += [np.broadcast_to(centre, sweep.size) for centre, _ in sweep.predicted._landmarks()]
+        if not is_slow_to_find(sweep.predicted, "_ppf"):
+            centres += [np.broadcast_to(centre, sweep.size) for centre, _ in landmarks_of(sweep.predicted)]
         likely = np.nan_to_num(np.array(centres, dtype=float), posinf=0, neginf=0)
-        if sweep.predicted._values().discrete:
+        if support_of(sweep.predicted).discrete:
             outcomes, likely = np.unique(outcomes.round()), likely.round()
         log_density = sweep.log_probs(outcomes[:, None])
         candidates = np.r_[log_density, sweep.log_probs(likely)]

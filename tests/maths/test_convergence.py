@@ -122,8 +122,8 @@ def test_parameters_that_cannot_move_are_named(model, start, message):
 @pytest.mark.parametrize(
     ("model", "x", "y", "start", "seen"),
     [
-        (lambda x, m, df: StudentT(df, m), None, [-1, 0, 1], {"m": 0, "df": 3}, "takes df further"),
-        (lambda x, a, b: Normal(a * x / (b + x), 1), STEPS, STEPS**1.2, {"a": 1, "b": 1}, "takes a and b further"),
+        (lambda x, m, df: StudentT(df, m), None, [-1, 0, 1], {"m": 0, "df": 3}, "as df moves on"),
+        (lambda x, a, b: Normal(a * x / (b + x), 1), STEPS, STEPS**1.2, {"a": 1, "b": 1}, "as a and b move on"),
         (lambda x, t: Normal(5 * (x > t), 1), STEPS, 5 * (STEPS > 5), {"t": 2.5}, "steps in t have no effect"),
         (lambda x, m, s: Normal(m, np.exp(s)), None, 1e13 + STEPS, {"m": 0, "s": 0}, "large offset"),
     ],
@@ -137,7 +137,7 @@ def test_no_cause_is_invented(model, x, y, start, seen):
 
 def test_separable_classes_are_called_so():
     message = failure(lambda x, w, b: Bernoulli(logits=w * x + b), [-2, -1, 1, 2], [0, 0, 1, 1], {"w": 0, "b": 0})
-    assert "takes w further" in message
+    assert "as w moves on without limit" in message
     assert "separable" in message
 
 
@@ -200,9 +200,21 @@ def test_a_huge_column_does_not_look_like_a_parameter_that_cannot_move():
 
 
 def test_a_model_may_fail_at_the_far_values_that_test_a_flat_place():
+    refused = []
+
     def model(x, m, shape):
-        if shape == -1000:
+        if 50 < -shape < 1e7 and shape == round(shape):
+            refused.append(shape)
             raise ZeroDivisionError
         return Normal(m, 1)
 
     assert fit(model, None, [1, 3], {"m": 0, "shape": 1}).params["m"] == pytest.approx(2)
+    assert refused
+
+
+def test_a_growing_curve_is_found_from_a_falling_start():
+    x = np.linspace(0, 5, 30)
+    y = 19 * np.exp(0.14 * x) + 18 + np.random.default_rng(0).normal(0, 0.5, 30)
+    expected, _ = optimize.curve_fit(lambda x, a, b, c: a * np.exp(b * x) + c, x, y, [19, 0.14, 18])
+    best = fit(lambda x, a, b, c: Normal(a * np.exp(b * x) + c, 0.5), x, y, {"a": -1, "b": -1, "c": 1})
+    assert list(best.params.values()) == pytest.approx(expected, rel=1e-3)

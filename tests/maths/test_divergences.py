@@ -216,7 +216,8 @@ def test_conditional_kl_of_other_kinds_of_model(own):
     assert labels == close([np.log(2) - stats.norm.expect(lambda x: 2 * special.entr(special.expit(9 * x)))] * 2)
     table = np.array([[1, 0], [0.5, 0.5]])
     assert both(lambda x: Categorical(table[x]), lambda x: Bernoulli(0.5), [0.3, 0.7]) == close([0.3 * np.log(2)] * 2)
-    assert both(lambda x: Bernoulli(0.5), lambda x: Bernoulli(x > 0), x) == [np.inf] * 2
+    with pytest.warns(RuntimeWarning, match="probability of exactly 0"):
+        assert both(lambda x: Bernoulli(0.5), lambda x: Bernoulli(x > 0), x) == [np.inf] * 2
     assert joint_kl(lambda x: Normal(x, 1), lambda x: Normal(x, 1), x, own.Uniform(-1, 1)) == np.inf
 
 

@@ -2,7 +2,11 @@ import re
 
 import numpy as np
 import pytest
+import statsmodels.api as sm
 from scipy import optimize, stats
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss
+from sklearn.preprocessing import scale
 
 from mlteach.datasets import load
 from mlteach.maths import progress
@@ -47,26 +51,56 @@ def two_humps(x, weight, left, right, s, t):
     return Mixture([weight, 1 - weight], [Normal(left, np.exp(s)), Normal(right, np.exp(t))])
 
 
+def median_line(y, design):
+    """The Laplace NLL at statsmodels' least absolute deviations."""
+    residuals = sm.QuantReg(y, design).fit(p_tol=1e-10, max_iter=10_000).resid
+    return -stats.laplace.logpdf(residuals, scale=abs(residuals).mean()).mean()
+
+
+def widening_line(y, design):
+    """The least NLL, over the power of x in σ, of statsmodels' weighted least squares."""
+    return optimize.minimize_scalar(
+        lambda power: -sm.WLS(y, design, weights=design[:, 1] ** (-2 * power)).fit().llf / len(y), (0, 1)
+    ).fun
+
+
+def softmax_regression(y, design):
+    inputs = scale(design[:, 1:])
+    return log_loss(y, LogisticRegression(C=np.inf, tol=1e-12, max_iter=10_000).fit(inputs, y).predict_proba(inputs))
+
+
+def least_squares(y, design):
+    return -sm.OLS(y, design).fit().llf / len(y)
+
+
+def logistic_regression(y, design):
+    return -sm.Logit(y, design).fit(disp=False).llf / len(y)
+
+
+def one_rate(y, design):
+    return -sm.Poisson(y, design[:, :1]).fit(disp=False).llf / len(y)
+
+
 @pytest.mark.parametrize(
-    ("model", "x", "y", "start", "total"),
+    ("model", "x", "y", "start", "reference"),
     [
-        (logistic, FLIGHTS.temperature_f, FLIGHTS.any_distress, LOGISTIC, 10.157596),
-        (normal, PENGUINS.flipper_length_mm, PENGUINS.body_mass_g, LINE, 2528.427432),
-        (plain_sigma, PENGUINS.flipper_length_mm, PENGUINS.body_mass_g, LINE | {"s": 1}, 2528.427432),
-        (softmax, BILLS, SPECIES, SOFTMAX, 23.945730),
-        (normal, ENGEL.income, ENGEL.food_expenditure, LINE, 1445.675300),
-        (laplace, ENGEL.income, ENGEL.food_expenditure, LINE, 1411.630124),
-        (widening, ENGEL.income, ENGEL.food_expenditure, LINE | {"growth": 0}, 1352.915889),
-        (normal, PLANT.iloc[:, :3], PLANT.stack_loss, LINE | {"w": [0, 0, 0]}, 52.287796),
-        (laplace, PLANT.iloc[:, :3], PLANT.stack_loss, LINE | {"w": [0, 0, 0]}, 50.152722),
-        (lambda x, r: Poisson(np.exp(r)), KICKS.year, KICKS.deaths, {"r": 0}, 314.154461),
-        (lambda x, r: Poisson(r), KICKS.year, KICKS.deaths, {"r": 50}, 314.154461),
+        (logistic, FLIGHTS.temperature_f, FLIGHTS.any_distress, LOGISTIC, logistic_regression),
+        (normal, PENGUINS.flipper_length_mm, PENGUINS.body_mass_g, LINE, least_squares),
+        (plain_sigma, PENGUINS.flipper_length_mm, PENGUINS.body_mass_g, LINE | {"s": 1}, least_squares),
+        (softmax, BILLS, SPECIES, SOFTMAX, softmax_regression),
+        (normal, ENGEL.income, ENGEL.food_expenditure, LINE, least_squares),
+        (laplace, ENGEL.income, ENGEL.food_expenditure, LINE, median_line),
+        (widening, ENGEL.income, ENGEL.food_expenditure, LINE | {"growth": 0}, widening_line),
+        (normal, PLANT.iloc[:, :3], PLANT.stack_loss, LINE | {"w": [0, 0, 0]}, least_squares),
+        (laplace, PLANT.iloc[:, :3], PLANT.stack_loss, LINE | {"w": [0, 0, 0]}, median_line),
+        (lambda x, r: Poisson(np.exp(r)), KICKS.year, KICKS.deaths, {"r": 0}, one_rate),
+        (lambda x, r: Poisson(r), KICKS.year, KICKS.deaths, {"r": 50}, one_rate),
     ],
 )
-def test_reaches_the_fits_of_statsmodels_and_scikit_learn(model, x, y, start, total):
+def test_reaches_the_fits_of_statsmodels_and_scikit_learn(model, x, y, start, reference):
     best = fit(model, x, y, start)
     assert best.converged
-    assert best.nll == pytest.approx(total / len(y), abs=1e-7)
+    assert best.nll == pytest.approx(reference(np.asarray(y), sm.add_constant(x.to_numpy())), abs=1e-7)
     losses = [nll(model(x.to_numpy(), **params), y) for params in best.path]
     assert losses == sorted(losses, reverse=True)
     assert losses[-1] == pytest.approx(best.nll)
@@ -119,7 +153,7 @@ def test_laplace_fits_agree_with_linear_programming(columns):
     ],
 )
 def test_runaway_parameters_are_reported(model, x, y, start):
-    with pytest.warns(RuntimeWarning, match="no finite optimum: the loss never rises"):
+    with pytest.warns(RuntimeWarning, match="no finite optimum: the loss keeps falling, or stays level"):
         assert not fit(model, x, y, start).converged
 
 
@@ -187,7 +221,7 @@ def test_a_bug_met_during_the_search_is_raised(error):
         (normal, [0, 0, 0], "start must map"),
         (normal, LINE | {"w": np.nan}, "start of w"),
         (lambda x, w: w * x, {"w": 0}, "must be a distribution"),
-        (lambda x, p: Bernoulli(p), {"p": 0}, "infinite at the start, first for y = 1.0"),
+        (lambda x, p: Bernoulli(p), {"p": 0}, "At the start, the loss is infinite for y = 1.0"),
         (lambda x, w: Normal(np.add(x, w, out=x), 1), {"w": 0}, "read-only"),
     ],
 )

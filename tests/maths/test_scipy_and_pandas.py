@@ -78,15 +78,16 @@ def test_tables_of_probabilities_pair_by_label():
     assert kl(p, q) == kl(Categorical(p), dict(q)) == pytest.approx(np.log(3) / 2)
     assert kl({"b": 1}, p) == pytest.approx(np.log(4))
     assert kl(p, {"b": 1}) == np.inf
-    assert kl(p, [0.75, 0.25]) == kl(pd.Series({2: 0.25, 1: 0.75}), [0.75, 0.25]) == pytest.approx(0)
+    assert kl(p, [0.75, 0.25]) == kl({2: 0.25, 1: 0.75}, [0.75, 0.25]) == pytest.approx(0)
     assert kl(pd.Series({True: 0.25, False: 0.75}), Bernoulli(0.25)) == pytest.approx(0)
-    assert kl(pd.Series({3: 1.0}), Poisson(2)) == pytest.approx(-stats.poisson.logpmf(3, 2))
+    assert kl({3: 1.0}, Poisson(2)) == pytest.approx(-stats.poisson.logpmf(3, 2))
     table = pd.DataFrame([p, q], index=["wet", "dry"])
     assert kl(table, table.iloc[::-1, ::-1]) == pytest.approx([0, 0])
     assert joint_kl(lambda x: Normal(x, 1), lambda x: Normal(x, 1), p, q) == pytest.approx(np.log(3) / 2)
-    assert Mixture(pd.Series({1: 0.75, 0: 0.25}), [Normal(0, 1), Normal(4, 1)]).mean == 3
+    assert Mixture({1: 0.75, 0: 0.25}, [Normal(0, 1), Normal(4, 1)]).mean == 3
 
 
+@pytest.mark.filterwarnings(r"ignore:The index \[1, 0\] of a Series was read as labels")
 @pytest.mark.parametrize("labels", [[1, 1, 1, 0], [7, 7, 7, 2], [1, 1, 1, -1], [True, True, True, False], list("bbba")])
 def test_frequencies_score_their_own_data(labels):
     y = pd.Series(labels)
@@ -141,7 +142,7 @@ def test_as_many_classes_as_rows_is_allowed_when_it_is_meant():
         (lambda x, w: None, "income", ValueError, r"pass table\['income'\]"),
         (lambda x, w: Normal(x["income"], 1), ENGEL.income[:4], IndexError, "needs a DataFrame as x"),
         (lambda x, w: None, pd.date_range("2020", periods=4), ValueError, "holds dates. Count days"),
-        (lambda x, w: None, load("penguins")[:4], ValueError, "column 'species'.*'Adelie'.*factorize"),
+        (lambda x, w: None, load("penguins")[:4], ValueError, "column 'species'.*'Adelie'.*np.unique"),
     ],
 )
 def test_slips_in_a_model_or_its_input(model, x, error, message):
@@ -177,8 +178,8 @@ FREQUENCIES, CODES = ANIMALS.value_counts(normalize=True), ANIMALS.astype("categ
 
 @pytest.mark.parametrize("table", [FREQUENCIES, ANIMALS.value_counts() / 6, FREQUENCIES.to_dict()])
 @pytest.mark.parametrize("codes", [CODES, ANIMALS.factorize()[0]])
-def test_codes_in_another_order_than_the_frequencies_are_refused(table, codes):
-    with pytest.raises(ValueError, match="another order.*labels themselves"):
+def test_codes_for_names_that_are_not_sorted_draw_a_warning(table, codes):
+    with pytest.warns(RuntimeWarning, match="In sorted order.*labels themselves"):
         nll(Categorical(table), codes)
 
 
@@ -195,15 +196,14 @@ def test_an_order_that_cannot_be_confirmed_draws_a_warning():
         fit(lambda x, t: Categorical(logits=t * np.log(FREQUENCIES)), None, CODES, {"t": 2})
 
 
-def test_an_order_that_was_chosen_or_that_the_data_confirm_pairs_by_position():
+def test_sorted_names_and_plain_arrays_pair_by_position():
     for table, y in [
         (FREQUENCIES.sort_index(), CODES),
         (FREQUENCIES[["cat", "dog", "owl"]].to_numpy(), CODES),
-        (ANIMALS.value_counts(normalize=True, sort=False), ANIMALS.factorize()[0]),
-        (FREQUENCIES, FREQUENCIES.index.get_indexer(ANIMALS)),
+        (FREQUENCIES.to_numpy(), FREQUENCIES.index.get_indexer(ANIMALS)),
     ]:
         assert nll(Categorical(table), y) == pytest.approx(stats.entropy([1, 2, 3]))
-    assert nll(Categorical(pd.Series({"sun": 0.75, "rain": 0.25})), [1]) == pytest.approx(np.log(4))
+    assert nll(Categorical(pd.Series({"rain": 0.75, "sun": 0.25})), [1]) == pytest.approx(np.log(4))
 
 
 @pytest.mark.parametrize("y", [ANIMALS, CODES + 1, CODES - 1])

@@ -29,7 +29,7 @@ def test_agrees_with_scipy(name, arguments):
 
 NUMPY_ALONE = """
 import importlib.util, sys
-sys.modules.update(dict.fromkeys(["scipy", "pandas", "matplotlib", "ipywidgets", "iminuit"]))
+sys.modules.update(dict.fromkeys(["scipy", "pandas", "matplotlib", "ipywidgets"]))
 sys.modules["mlteach"] = importlib.util.module_from_spec(importlib.util.find_spec("mlteach"))
 import numpy as np
 from mlteach.maths import descent, fitting, surfaces

@@ -4,7 +4,9 @@ import numpy as np
 
 from mlteach.explorers.shared.straight_truth import normal_nll
 from mlteach.maths.checks.adapter import as_distribution
+from mlteach.maths.checks.families import draw
 from mlteach.maths.checks.inputs import Array
+from mlteach.maths.checks.support import log_prob_or_minus_inf, support_of
 from mlteach.maths.distributions import Normal
 from mlteach.maths.divergences import cross_entropy, entropy, kl
 
@@ -23,11 +25,11 @@ class BellsAgainst:
 
     def __init__(self, truth: object) -> None:
         self.truth = as_distribution(truth, "truth")
-        if self.truth._values().discrete:
+        if support_of(self.truth).discrete:
             raise ValueError("truth must be continuous, since it is compared with a normal density. This is discrete.")
         if self.truth.batch_shape:
             raise ValueError(f"truth must be one distribution, but its parameters have shape {self.truth.batch_shape}.")
-        draws = self.truth._draw(np.random.default_rng(0), (4000,))
+        draws = draw(self.truth, np.random.default_rng(0), (4000,))
         self.percentiles: Array = np.percentile(draws, np.arange(1, 100))
         self.middle, self.reach = self.percentiles[49], (self.percentiles[94] - self.percentiles[4]) / 2
         self.entropy = entropy(self.truth)
@@ -36,7 +38,7 @@ class BellsAgainst:
 
     def density(self, y: Array) -> Array:
         with np.errstate(all="ignore"):
-            return np.exp(self.truth._log_density(y))
+            return np.exp(log_prob_or_minus_inf(self.truth, y))
 
     def forward(self, mu: Array | float, sigma: Array | float) -> Array:
         """KL(p ‖ q), which depends on the truth only through its mean, variance and entropy."""
@@ -48,7 +50,7 @@ class BellsAgainst:
             return np.full(np.broadcast(mu, sigma).shape, np.inf)
         z = np.linspace(-10, 10, nodes)
         with np.errstate(all="ignore"):
-            surprises = -self.truth._log_density(np.expand_dims(mu, -1) + np.expand_dims(sigma, -1) * z)
+            surprises = -log_prob_or_minus_inf(self.truth, np.expand_dims(mu, -1) + np.expand_dims(sigma, -1) * z)
             average_surprise = np.average(surprises, axis=-1, weights=np.exp(-(z**2) / 2))
         return _zero_if_tiny(average_surprise - normal_nll(sigma**2, sigma))
 

@@ -6,16 +6,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlteach.maths.base import Distribution, Size, Support
+from mlteach.maths.base import Distribution, Size
+from mlteach.maths.checks.families import parts_of
 from mlteach.maths.checks.inputs import Array, InvalidParameter, as_generator, as_numbers, require
-from mlteach.maths.integration.tails import highest_point
+from mlteach.maths.checks.support import Support
+from mlteach.maths.integration.mass import highest_point
 
 
 class Frozen(Distribution):
     """A frozen ``scipy.stats`` distribution of one number, such as ``stats.gamma(2, scale=3)``."""
 
     def __init__(self, frozen: Any) -> None:
-        self.frozen = frozen
+        self.frozen, self.scipy_name = frozen, f"stats.{frozen.dist.name}"
         with np.errstate(all="ignore"):
             self._low, self._high = (np.asarray(end, dtype=float) for end in frozen.support())
         if not (valid := self._low <= self._high).all():  # SciPy gives NaN for invalid parameters
@@ -24,7 +26,7 @@ class Frozen(Distribution):
         self._discrete = hasattr(frozen.dist, "pmf")
         if self._discrete:
             lowest = self._low + np.zeros(self.batch_shape)
-            require(lowest == np.floor(lowest), lowest, f"the values of {self._name()} must be whole numbers")
+            require(lowest == np.floor(lowest), lowest, f"the values of {self.scipy_name} must be whole numbers")
         if not self._discrete:
             self.support = (self._low, self._high)
         elif frozen.dist.name == "bernoulli" and not self._low.any():
@@ -52,14 +54,11 @@ class Frozen(Distribution):
         with np.printoptions(precision=4, threshold=6, edgeitems=2):
             shown = [f"{np.asarray(value)}" for value in self.frozen.args]
             shown += [f"{key}={np.asarray(value)}" for key, value in self.frozen.kwds.items()]
-        return f"{self._name()}({', '.join(shown)})"
+        return f"{self.scipy_name}({', '.join(shown)})"
 
-    def _name(self) -> str:
-        return f"stats.{self.frozen.dist.name}"
-
-    def _values(self) -> Support:
+    def _exact_support(self) -> Support | None:
         if self.support == "binary":
-            return super()._values()
+            return None
         return Support(self._low, self._high, "counts" if self._discrete else "continuous")
 
     def _landmarks(self) -> list[tuple[Array, Array]]:
@@ -76,6 +75,18 @@ class Frozen(Distribution):
 def is_distribution(value: object) -> bool:
     """Is this meant as a distribution, rightly made or not, rather than as numbers?"""
     return isinstance(value, type) or any(hasattr(type(value), name) for name in ("log_prob", "logpdf", "logpmf"))
+
+
+def is_slow_to_find(dist: Distribution, *formulas: str) -> bool:
+    """Does SciPy lack all these formulas for some part? It then integrates or searches, one row at a time."""
+    families = [type(part.frozen.dist) for _, part in parts_of(dist) if isinstance(part, Frozen)]
+    return any(all(getattr(family, name).__qualname__.startswith("rv_") for name in formulas) for family in families)
+
+
+def as_components(components: Any, count: int) -> list[Distribution]:
+    if is_distribution(components) or len(components) != count:
+        raise ValueError(f"components must be a list of {count} distributions, one for each weight.")
+    return [as_distribution(component, "Each component") for component in components]
 
 
 def as_distribution(value: Any, role: str = "The model's result") -> Distribution:
@@ -99,7 +110,7 @@ def as_distribution(value: Any, role: str = "The model's result") -> Distributio
     elif type(value).__module__.startswith("scipy."):
         found = f"SciPy's {kind}. Of SciPy's, use a frozen distribution of one number, such as stats.norm(0, 1)."
     elif hasattr(value, "log_prob"):
-        found = f"a {kind}, which is no subclass of ml.Distribution. Write class {kind}(ml.Distribution)."
+        found = f"a {kind}, which is not a subclass of ml.Distribution. Write class {kind}(ml.Distribution)."
     else:
         found = f"of type {kind}."
     raise ValueError(f"{role} must be a distribution, such as ml.Normal(prediction, sigma), but it is {found}")

@@ -1,5 +1,7 @@
 """Turn what users pass into float arrays, or say what is wrong with it."""
 
+import sys
+import warnings
 from contextlib import suppress
 from datetime import date, timedelta
 from typing import Any, TypeAlias, cast
@@ -10,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from mlteach.maths.checks.table import Table
 
 Array: TypeAlias = NDArray[np.float64]
+Shape: TypeAlias = tuple[int, ...]
 
 
 class InvalidParameter(ValueError):
@@ -20,10 +23,23 @@ class InvalidParameter(ValueError):
         self.valid = np.asarray(valid)  # which entries were fine, so that a loss surface can keep them
 
 
+def warn(message: str) -> None:
+    """Warn at the user's own line, however deep in the package the cause was found."""
+    level = 1
+    while str(sys._getframe(level).f_globals.get("__name__")).startswith(("mlteach.", "numpy.", "functools")):
+        level += 1
+    warnings.warn(message, RuntimeWarning, stacklevel=level + 1)
+
+
+def exactly(number: float) -> str:
+    """With every digit that it needs, so that 7.000000000000001 is not shown as 7."""
+    return repr(float(number)).removesuffix(".0")
+
+
 def require(valid: Any, values: Array, rule: str) -> Array:
     """Return ``values`` if they are all valid; otherwise quote the rule and the first value to break it."""
     if not valid.all():
-        raise InvalidParameter(f"Got {values[~valid][0]:.8g}, but {rule}.", valid)
+        raise InvalidParameter(f"Got {exactly(values[~valid][0])}, but {rule}.", valid)
     return values
 
 
@@ -58,9 +74,12 @@ def _other_than_numbers(array: NDArray[Any]) -> str:
     odd = next((value for value in array.flat if not isinstance(value, float | int) and not _is_missing(value)), None)
     if isinstance(odd, str | bytes):
         return (
-            f"text, such as {str(odd)!r}. Turn labels into 0, 1, 2, ... with pandas.factorize(labels)[0], "
-            "or text that spells numbers with pandas.to_numeric."
+            f"text, such as {str(odd)!r}. For two labels, say which is 1, as in y == 'yes'. For more, write "
+            "names, codes = np.unique(y, return_inverse=True). If the text spells numbers, remove any separator or "
+            "unit first, as in [float(text.replace(',', '').strip('%')) for text in y] for '39,904' or '62%'."
         )
+    if odd is ...:
+        return "the placeholder ... still. Put your code there."
     if isinstance(odd, date | np.datetime64):
         return "dates. Count days from the first: (dates - dates.min()) / np.timedelta64(1, 'D')."
     if isinstance(odd, timedelta | np.timedelta64):
@@ -115,10 +134,8 @@ def with_columns_of(x: Any, values: NDArray[Any]) -> NDArray[Any]:
     return Table.of(values, x.columns) if hasattr(x, "columns") else values
 
 
-def as_weights(weights: Any, rows: int) -> Array | None:
+def as_weights(weights: Any, rows: int) -> Array:
     """Convert the number of times that each row counts."""
-    if weights is None:
-        return None
     array = as_numbers(weights, "weights")
     if array.shape != (rows,):
         raise ValueError(f"weights must hold one number for each of the {rows} rows, but has shape {array.shape}.")
@@ -150,6 +167,34 @@ def as_positive(values: Any, name: str) -> Array:
     return require(array > 0, array, f"{name} must be positive. Let the model give its log, and pass np.exp of that")
 
 
+def as_rate(values: Any) -> Array:
+    rate = as_finite(values, "rate")
+    return require(rate >= 0, rate, "rate cannot be negative. Let the model give its log, and pass np.exp of that")
+
+
+def require_one(probs: object, logits: object) -> None:
+    if (probs is None) == (logits is None):
+        raise ValueError("Give exactly one of probs= and logits=.")
+
+
+def as_probability_of_one(values: Any) -> Array:
+    probs = as_numbers(values, "probs")
+    return require((probs >= 0) & (probs <= 1), probs, "probs must lie between 0 and 1. Raw scores belong in logits=")
+
+
+def as_logit_of_one(values: Any) -> Array:
+    logits = as_numbers(values, "logits")
+    return require(~np.isnan(logits), logits, "logits must be numbers. Look for missing data")
+
+
+def as_logits(logits: Array) -> Array:
+    if logits.shape[-1:] in [(), (0,)]:
+        raise ValueError("logits must have one entry for each class, along the last axis.")
+    largest = logits.max(axis=-1, keepdims=True)
+    require(np.isfinite(largest), largest, "logits must be finite. Look for missing data or an overflow")
+    return logits
+
+
 def as_probabilities(values: Any, name: str) -> Array:
     """Convert probability vectors, which lie on the last axis. They are never renormalised."""
     array = as_finite(values, name)
@@ -163,3 +208,17 @@ def as_probabilities(values: Any, name: str) -> Array:
         abs(total - 1) <= 1e-6, total, f"{name} must sum to 1 along the last axis. Divide by the sum, or use a softmax"
     )
     return array
+
+
+def broadcasts_to(batch: Shape, shape: Shape) -> bool:
+    """Can a batch be stretched to this shape, leaving the shape as it is?"""
+    pairs = zip(reversed(batch), reversed(shape), strict=False)
+    return len(batch) <= len(shape) and all(held in (1, wanted) for held, wanted in pairs)
+
+
+def common_shape(*shapes: Shape) -> Shape:
+    """The shape to which several parameters or batches broadcast."""
+    try:
+        return np.broadcast_shapes(*shapes)
+    except ValueError:
+        raise ValueError(f"The shapes {shapes} do not broadcast. Give each one value, or one for each row.") from None

@@ -1,141 +1,109 @@
-"""Tables of probabilities whose classes have labels: a pandas Series or DataFrame, or a dict."""
+"""Tables of probabilities whose classes have labels: a pandas Series or DataFrame, or a dict.
 
-import warnings
+The numbers in a Series' index may be labels, as from ``value_counts``, or row numbers left by sorting or filtering.
+Nothing in the Series tells which. So wherever the two readings differ, the user is told which was used.
+"""
+
 from collections.abc import Iterable, Mapping
 from numbers import Real
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from mlteach.maths.checks.inputs import Array, as_numbers
+from mlteach.maths.checks.inputs import Array, as_numbers, warn
 
 Labels: TypeAlias = dict[Any, int]  # each label's place on the last axis
 
 LARGEST_LABEL = 1_000_000
-_ORDER_CURE = (
-    "Use the labels themselves in place of numbers, or list the classes in the order of their numbers and drop the "
-    "labels, as table[classes].to_numpy() does. For cat.codes, the classes are cat.categories."
-)
 
 
-def by_label(table: Any, name: str, absent: float) -> tuple[Array, Labels]:
-    """The numbers in a table, and its labels, of which a plain array has none.
+def by_label(table: Any, name: str, absent: float) -> tuple[Array, Labels, list[int]]:
+    """The numbers in a table, its labels, and its index if that could be row numbers. A plain array has neither.
 
     Labels that are whole numbers are the classes themselves, and a class that they skip gets ``absent``.
     """
-    if not hasattr(table, "keys"):
-        return as_numbers(table, name), {}
-    labels = list(table.keys())
+    labels = list(table.keys()) if hasattr(table, "keys") else []
     if isinstance(table, Mapping):
         values = np.moveaxis(as_numbers(list(table.values()), name), 0, -1)
     else:
         values = as_numbers(table, name)
+    index = labels if labels and getattr(table, "ndim", 0) == 1 and table.index.dtype.kind in "iu" else []
     if len(set(labels)) < len(labels):
+        if index:
+            return values, {}, []
         raise ValueError(f"{name} has a repeated label. Give each class its own, or drop the labels with .to_numpy().")
-    if not labels or not all(map(_is_class_number, labels)):
-        return values, {label: place for place, label in enumerate(labels)}
+    if not labels or not are_class_numbers(labels):
+        return values, {label: place for place, label in enumerate(labels)}, index
     places = [int(label) for label in labels]
     spread = np.full((*values.shape[:-1], max(places) + 1), float(absent))
     spread[..., places] = values
-    return spread, {place: place for place in sorted(places)}
+    return spread, {place: place for place in sorted(places)}, index
 
 
-def has_accidental_order(table: Any) -> bool:
-    """Is this a table with names for labels, in an order that nobody need have chosen, as from ``value_counts``?"""
-    if isinstance(table, Mapping):  # it may come from a Counter or from to_dict
-        return not _are_numbers(table)
-    if not hasattr(table, "keys") or table.ndim != 1 or _are_numbers(table.keys()):
-        return False
-    return table.name in ("count", "proportion") and bool(table.is_monotonic_decreasing)
+def in_order_of_labels(table: Any, name: str) -> Array:
+    """The numbers in a table, with whole-number labels in rising order and no gaps."""
+    values, labels, index = by_label(table, name, absent=0)
+    if index and list(labels) != index:
+        warn_of_reading(index)
+    return values[..., list(labels.values())] if labels else values
 
 
-def warn_of_pairing_by_position(labels: Labels, other: str, stacklevel: int) -> None:
-    warnings.warn(
-        f"The classes {_some(labels)} are taken as 0, 1, ... in that order, because {other} has no labels to pair "
-        f"them with. That may not be the order you mean: value_counts, for one, sorts by frequency. {_ORDER_CURE}",
-        RuntimeWarning,
-        stacklevel=stacklevel + 1,
+def has_two_readings(index: list[int]) -> bool:
+    return index != list(range(len(index)))
+
+
+def warn_if_numbered(index: list[int]) -> None:
+    if has_two_readings(index):
+        warn_of_reading(index)
+
+
+def warn_of_reading(index: list[int], *, as_labels: bool = True) -> None:
+    labels, rows = "as labels of classes", "as row numbers, which leaves the entries in their order"
+    used, other = (labels, rows) if as_labels else (rows, labels)
+    warn(
+        f"The index {some(index)} of a Series was read {used}. It could also be read {other}, with another result. "
+        "To say which you mean, pass series.to_dict() for labels, or series.to_numpy() for positions."
     )
 
 
-def check_codes(y: Any, labels: Labels, probs: Array) -> None:
-    """Question numbers that stand for the classes of a table in an accidental order, unless their shares fit it."""
-    codes = np.asarray(y)
-    if codes.dtype.kind not in "biuf":
-        return
-    shares = np.array([np.mean(codes == place) for place in labels.values()])
-    if np.allclose(shares, probs):
-        return
-    if probs.ndim == 1 and np.allclose(np.sort(shares), np.sort(probs)):
-        raise ValueError(
-            f"The table lists its classes as {_some(labels)}, but y has the same frequencies under numbers in another "
-            f"order. {_ORDER_CURE}"
+def warn_if_unsorted(labels: Labels, other: str) -> None:
+    """Numbers that stand for names may follow the table's order or, as codes usually do, the sorted order."""
+    if not are_numbers(labels) and list(labels) != sorted(labels, key=str):
+        warn(
+            f"The classes {some(labels)} are taken as 0, 1, ... in that order, because {other} has no labels to pair "
+            "them with. In sorted order, which cat.codes and np.unique use, the result could differ. Use the labels "
+            "themselves in place of numbers, or put the table in the order of the numbers and pass .to_numpy()."
         )
-    warn_of_pairing_by_position(labels, "y", stacklevel=4)
 
 
-def without_dummies(y: Any, labels: Labels) -> Any:
-    """The label of each row, if y is a one-hot DataFrame whose columns are classes of the table. Otherwise y."""
+def as_places(y: Any, labels: Labels) -> Any:
+    """The place of each y among the labels. Where the labels are names, a y of numbers holds places already."""
     columns = list(getattr(y, "columns", []))
-    if columns == list(range(len(columns))) or not all(column in labels for column in columns):
+    if columns != list(range(len(columns))) and set(columns) <= labels.keys() and is_one_hot(as_numbers(y, "y")):
+        y = np.array(columns, dtype=object)[as_numbers(y, "y").argmax(axis=1)]
+    values = np.asarray(y)
+    if are_class_numbers(labels):
         return y
-    rows = as_numbers(y, "y")
-    return np.array(columns, dtype=object)[rows.argmax(axis=1)] if is_one_hot(rows) else y
+    if values.dtype.kind in "biuf" and not are_numbers(labels):
+        warn_if_unsorted(labels, "y")
+        return y
+    if unknown := [value for value in values.ravel().tolist() if value not in labels]:
+        raise ValueError(f"y holds {unknown[0]!r}, which is none of the labels {some(labels)}.")
+    return np.reshape([labels[value] for value in values.ravel().tolist()], values.shape)
 
 
 def is_one_hot(rows: Array) -> bool:
     return bool(((rows == 0) | (rows == 1)).all() and (rows.sum(axis=-1) == 1).all())
 
 
-def positions(y: Any, labels: Labels) -> Any:
-    """The place of each y among the labels. Where the labels are names, a y of numbers holds places already."""
-    values = np.asarray(y)
-    if all(map(_is_class_number, labels)) or (values.dtype.kind in "biuf" and not _are_numbers(labels)):
-        return y
-    if unknown := [value for value in values.ravel().tolist() if value not in labels]:
-        raise ValueError(f"y holds {unknown[0]!r}, which is none of the labels {_some(labels)}.")
-    return np.reshape([labels[value] for value in values.ravel().tolist()], values.shape)
-
-
-def shared_labels(first: Labels, second: Labels) -> list[Any]:
-    """Every class of two tables."""
-    if not first.keys() & second.keys() and not all(map(_is_class_number, first | second)):
-        raise ValueError(
-            f"Tables of probabilities pair by label, but {_some(first)} and {_some(second)} have none in common. "
-            "To pair them by position, pass .to_numpy()."
-        )
-    labels = list(first | second)
-    return list(range(max(labels) + 1)) if all(map(_is_class_number, labels)) else labels
-
-
-def require_counts(labels: Labels) -> None:
-    """Refuse numbers as labels where a family over numbers would meet their positions instead."""
-    if _are_numbers(labels) and not all(map(_is_class_number, labels)):
-        raise ValueError(
-            f"A table with the labels {_some(labels)} can be compared only with another table. "
-            f"Against a family, its labels must be whole numbers from 0 to {LARGEST_LABEL:,}."
-        )
-
-
-def in_row_order_of(first: Any, second: Any) -> Any:
-    """The second DataFrame in the order of the first, if their rows bear the same names. Numbered rows stay put."""
-    if not (hasattr(first, "columns") and hasattr(second, "columns") and hasattr(second, "loc")):
-        return second
-    rows = list(first.index)
-    named = all(isinstance(row, str) for row in rows) and len(set(rows)) == len(rows) == len(second)
-    return second.loc[rows] if named and set(rows) == set(second.index) else second
-
-
-def _are_numbers(labels: Iterable[Any]) -> bool:
+def are_numbers(labels: Iterable[Any]) -> bool:
     return all(isinstance(label, Real | np.bool_) for label in labels)
 
 
-def _is_class_number(label: Any) -> bool:
-    return isinstance(label, Real | np.bool_) and 0 <= float(label) <= LARGEST_LABEL and float(label).is_integer()
+def are_class_numbers(labels: Iterable[Any]) -> bool:
+    return are_numbers(labels) and all(0 <= label <= LARGEST_LABEL and float(label).is_integer() for label in labels)
 
 
-def _some(labels: Labels) -> str:
-    shown = [repr(label) for label in list(labels)[:6]]
-    if len(labels) > len(shown):
-        shown.append("...")
-    return f"[{', '.join(shown)}]"
+def some(labels: Iterable[Any]) -> str:
+    shown = [repr(label) for label in labels]
+    return f"[{', '.join(shown if len(shown) <= 6 else [*shown[:6], '...'])}]"

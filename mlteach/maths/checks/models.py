@@ -10,6 +10,7 @@ import numpy as np
 from mlteach.maths.base import Distribution, Model
 from mlteach.maths.checks.adapter import as_distribution
 from mlteach.maths.checks.inputs import Array, InvalidParameter, with_columns_of
+from mlteach.maths.checks.support import support_of
 
 
 def predict(model: Model, x: Array | None, params: Mapping[str, Any]) -> Distribution:
@@ -24,6 +25,12 @@ def predict(model: Model, x: Array | None, params: Mapping[str, Any]) -> Distrib
         _require_matching_arguments(model, params)
         if x is None and _runs(model, np.ones(1), params):
             raise ValueError("x is None, but the model uses it. Pass the inputs as x.") from error
+        numbers = [name for name, value in params.items() if not np.ndim(value)]
+        if "subscriptable" in str(error) or "scalar variable" in str(error):
+            error.add_note(
+                f"Each of {numbers} reaches the model as one number. For an array, give fit an array as its start. "
+                "A range or a grid moves one number only: give that entry its own name, and build the array inside."
+            )
         whole = [] if x is None else [np.asarray(x).astype(int), np.zeros(x.shape, dtype=int)]
         if any(_runs(model, with_columns_of(x, integers), params) for integers in whole):
             raise ValueError(
@@ -42,10 +49,10 @@ def predict(model: Model, x: Array | None, params: Mapping[str, Any]) -> Distrib
 def require_classes_apart_from_rows(model: Model, x: Array | None, params: Mapping[str, Any]) -> None:
     """Refuse a model whose classes are really its rows, which shows when one more row gives one more class."""
     dist = predict(model, x, params)
-    if x is None or dist.support != "classes" or dist._values().high + 1 != len(x):
+    if x is None or dist.support != "classes" or support_of(dist).high + 1 != len(x):
         return
     try:
-        classes = predict(model, x[np.r_[0, : len(x)]], params)._values().high + 1
+        classes = support_of(predict(model, x[np.r_[0, : len(x)]], params)).high + 1
     except Exception:  # the model is tied to these very rows
         return
     if classes != len(x):

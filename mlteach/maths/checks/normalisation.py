@@ -4,7 +4,6 @@ It needs only ``log_prob``. The total is bracketed between a lower and an upper 
 cannot resolve widens the bracket, and raises no false alarm.
 """
 
-import warnings
 from collections.abc import Iterable
 from copy import copy
 from typing import Any
@@ -12,25 +11,25 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from mlteach.maths.base import SUPPORTS, Distribution, Shape, Support
-from mlteach.maths.checks.inputs import Array
+from mlteach.maths.base import Distribution
+from mlteach.maths.checks.families import is_built_in, log_prob_as_floats, name_of, parts_of
+from mlteach.maths.checks.inputs import Array, Shape, warn
+from mlteach.maths.checks.support import SUPPORTS, Support, support_of
 
 CALLS_CHECKED = 10  # nll may be called in a loop, where the check would cost far more than the loss
 DISTANCES = 10 ** np.r_[-300:-12:2, -12:-4:0.1, -4:4:0.004, 4:12:0.05]
 _calls: WeakKeyDictionary[type, int] = WeakKeyDictionary()
 
 
-def warn_if_unnormalised(dists: Iterable[Distribution], y: Array, stacklevel: int = 3) -> bool:
+def warn_if_unnormalised(dists: Iterable[Distribution], y: Array) -> bool:
     """Warn of the first of these predictions for ``y`` that is not normalised. Return whether there was one."""
     for part in (part for dist in dists for part in _own_parts(dist)):
         if (total := _wrong_total(part, y)) is not None:
-            warnings.warn(
-                f"The total probability of {part._name()} comes to {total}, not 1, so its loss is no NLL. Check that "
-                "log_prob returns the log of the density or probability, with every constant, and that support is "
-                f"right. {_about_support(part, y)}If it is meant to be no density, set normalised = False in the "
-                "class.",
-                RuntimeWarning,
-                stacklevel=stacklevel,
+            warn(
+                f"The total probability of {name_of(part)} comes to {total}, not 1, so its loss is not an NLL. Check "
+                "that log_prob returns the log of the density or probability, with every constant, and that support "
+                f"is right. {_about_support(part, y)}If the total is not meant to be 1, as with censored data, set "
+                "normalised = False in the class."
             )
             return True
     return False
@@ -40,11 +39,11 @@ def warn_in_first_calls(dist: Distribution, y: Array) -> None:
     """Check only the first few uses of each family, and warn of it once."""
     for part in _own_parts(dist):
         if (calls := _calls.get(type(part), 0)) < CALLS_CHECKED:
-            _calls[type(part)] = CALLS_CHECKED if warn_if_unnormalised([part], y, stacklevel=4) else calls + 1
+            _calls[type(part)] = CALLS_CHECKED if warn_if_unnormalised([part], y) else calls + 1
 
 
 def _about_support(dist: Distribution, y: Array) -> str:
-    if dist._values().kind == "counts":
+    if support_of(dist).kind == "counts":
         return "log_prob must be −inf at any count that cannot occur. "
     if not isinstance(dist.support, str) and (y == np.floor(y)).all():
         return 'A pair (low, high) means a continuous y; for whole numbers, write "counts". '
@@ -52,7 +51,7 @@ def _about_support(dist: Distribution, y: Array) -> str:
 
 
 def _own_parts(dist: Distribution) -> list[Distribution]:
-    return [part for _, part in dist._parts() if part.normalised and part._is_users()]
+    return [part for _, part in parts_of(dist) if part.normalised and not is_built_in(part)]
 
 
 @np.errstate(all="ignore")
@@ -72,7 +71,7 @@ def _wrong_total(dist: Distribution, y: Array) -> str | None:
             total = totals[0][1]
             if total > 1e6 and y.min() < 0 and _is_for_positives(member, seen):
                 raise ValueError(
-                    f"{dist._name()} is a density for y ≥ 0, but y holds {y.min():g}. Check the data, and set "
+                    f"{name_of(dist)} is a density for y ≥ 0, but y holds {y.min():g}. Check the data, and set "
                     'support = "positive" in the class.'
                 )
             return f"{total:.3g}" if total <= 1e6 else "more than a million"
@@ -82,7 +81,7 @@ def _wrong_total(dist: Distribution, y: Array) -> str | None:
 def _possible_supports(dist: Distribution, y: Array) -> list[Support]:
     """The declared support or, if the class leaves the default, every one that holds the data."""
     if dist.support != "real":
-        return [dist._values()]
+        return [support_of(dist)]
     names = ["real", "positive", "unit", "counts", "binary"]
     return [SUPPORTS[name] for name in names if SUPPORTS[name].holds(y).all()]
 
@@ -115,7 +114,7 @@ def _total(dist: Distribution, values: Support, seen: Array) -> tuple[float, flo
     for _ in range(3):
         y = np.add.outer(centres[np.isfinite(centres)], scale * np.r_[-DISTANCES, 0, DISTANCES])
         y = np.unique(np.clip(y.round() if values.discrete else y, values.low, values.high))
-        log_prob = np.nan_to_num(dist._raw_log_prob(y), nan=-np.inf, posinf=-np.inf, neginf=-np.inf)
+        log_prob = np.nan_to_num(log_prob_as_floats(dist, y), nan=-np.inf, posinf=-np.inf, neginf=-np.inf)
         lower, total, upper = _sums(y, np.exp(log_prob), values)
         if (lower > 1.002 and upper < 1.05 * lower) or 0.998 < total < 1.002:
             break

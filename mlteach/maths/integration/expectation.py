@@ -7,10 +7,13 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from mlteach.maths.base import Distribution, Shape
-from mlteach.maths.checks.inputs import Array
+from mlteach.maths.base import Distribution
+from mlteach.maths.checks.families import is_built_in, name_of, parts_of
+from mlteach.maths.checks.inputs import Array, Shape
+from mlteach.maths.checks.support import log_prob_or_minus_inf, support_of
+from mlteach.maths.integration.mass import DISTANCES, landmarks_of, window
 from mlteach.maths.integration.quadrature import CHUNK, integrate
-from mlteach.maths.integration.tails import DISTANCES, underflow_message, underflows, window
+from mlteach.maths.integration.tails import underflow_message, underflows
 
 Score: TypeAlias = Callable[[Array, Array, Array], Array]
 
@@ -30,33 +33,33 @@ class Expectation:
     score: Score
     shape: Shape
     over_x: bool = False
-    _fringe: float = 0.0  # the largest term beside the values of x that were left out
-    _lost: Any = 0.0  # for each member, the largest term in which q's density underflowed
+    _largest_skipped_term: float = 0.0  # judged by the terms beside the values of x that were left out
+    _largest_underflow: Any = 0.0  # for each member, the largest term in which q's density underflowed
 
     def value(self) -> Array:
         p, q = self.p, self.q
-        if p._values().discrete != q._values().discrete:
-            whole, real = (p, q) if p._values().discrete else (q, p)
+        if support_of(p).discrete != support_of(q).discrete:
+            whole, real = (p, q) if support_of(p).discrete else (q, p)
             raise ValueError(
-                f"{whole._name()} is discrete and {real._name()} is continuous: a density cannot be compared with a "
+                f"{name_of(whole)} is discrete and {name_of(real)} is continuous: a density cannot be compared with a "
                 "probability. Make both continuous or both discrete."
             )
-        if p._values().kind == q._values().kind == "classes" and p._values() != q._values():
-            counts = f"{p._values().high + 1} and {q._values().high + 1}"
+        if support_of(p).kind == support_of(q).kind == "classes" and support_of(p) != support_of(q):
+            counts = f"{support_of(p).high + 1} and {support_of(q).high + 1}"
             raise ValueError(f"The distributions have {counts} classes. Give both one probability for each class.")
         if prod(self.shape) == 0:
             return np.zeros(self.shape)
         with np.errstate(all="ignore"):
-            total, p_mass, q_mass = self._sum() if p._values().discrete else self._integral()
+            total, p_mass, q_mass = self._sum() if support_of(p).discrete else self._integral()
         _require_total_of_one(p, p_mass, tolerance=2e-6)
         _require_total_of_one(q, q_mass, tolerance=1e-3)
-        lost = np.broadcast_to(self._lost, self.shape).ravel()
+        lost = np.broadcast_to(self._largest_underflow, self.shape).ravel()
         total = np.where(lost > 1e100, np.inf, total)
         if (lost > 1e-7 * np.maximum(1, abs(total))).any():
             raise ValueError(underflow_message(q))
         if np.isnan(total).any():
             raise ValueError("The result is NaN or does not settle. Check log_prob for NaN, and the model for noise.")
-        if self._fringe > 1e-6 * max(1, abs(total).max()):
+        if self._largest_skipped_term > 1e-6 * max(1, abs(total).max()):
             raise ValueError(
                 "The KL grows so fast in the tails of p_x that its average cannot be computed, and may be infinite. "
                 "Use a narrower p_x."
@@ -69,26 +72,26 @@ class Expectation:
         counted = log_weight > -60 if self.over_x else weight > 0
         terms = np.where(counted, weight * self.score(np.where(counted, origin + offset, np.nan), log_p, log_q), 0)
         if self.over_x:
-            self._fringe = max(self._fringe, abs(terms[log_weight < -55]).max(initial=0))
+            self._largest_skipped_term = max(self._largest_skipped_term, abs(terms[log_weight < -55]).max(initial=0))
         ruled_out = (log_q == -np.inf) & (log_weight > -np.inf)
         if not ruled_out.any():
             return terms
         y = origin + offset
-        last = underflows(self.q, y) if (ruled_out & self.q._values().holds(y)).any() else np.nan
+        last = underflows(self.q, y) if (ruled_out & support_of(self.q).holds(y)).any() else np.nan
         faded = ruled_out & ~np.isnan(last)
-        self._lost = np.maximum(self._lost, np.where(faded, -weight * last, 0).max(axis=0))
+        self._largest_underflow = np.maximum(self._largest_underflow, np.where(faded, -weight * last, 0).max(axis=0))
         return np.where(faded, 0, np.where(ruled_out, np.inf, terms))
 
     def _integral(self) -> Array:
         def integrand(origin: Array, offset: Array, log_step: Array) -> Array:
             origin, offset, log_step = (array.reshape(len(array), *self.shape) for array in (origin, offset, log_step))
-            log_p, log_q = self.p._log_density(origin, offset), self.q._log_density(origin, offset)
+            log_p, log_q = log_prob_or_minus_inf(self.p, origin, offset), log_prob_or_minus_inf(self.q, origin, offset)
             log_weight = np.fmax(log_p + log_step, -np.inf)  # fmax drops NaN; the check on the mass has the last word
             terms = self._terms(origin, offset, log_p, log_q, log_weight)
             masses = np.exp(log_weight), np.fmax(np.exp(log_q + log_step), 0)
             return np.reshape([terms, *masses], (3, len(origin), -1))
 
-        landmarks = self.p._landmarks() + (self.q._landmarks() if self.q is not self.p else [])
+        landmarks = landmarks_of(self.p) + (landmarks_of(self.q) if self.q is not self.p else [])
         centres = [centre for centre, _ in landmarks]
         centres += [np.where(np.isfinite(end), end, centres[0]) for end in _finite_ends(self.p, self.q)]
         widths = [width for _, width in landmarks]
@@ -102,29 +105,29 @@ class Expectation:
 
     def _sum(self) -> Array:
         def terms(y: Array, log_weight: Array) -> Array:
-            log_p, log_q = self.p._log_density(y), self.q._log_density(y)
+            log_p, log_q = log_prob_or_minus_inf(self.p, y), log_prob_or_minus_inf(self.q, y)
             return self._terms(y, np.zeros(()), log_p, log_q, log_weight)
 
         total, p_mass = self._add_up(self.p, terms)
         _, q_mass = self._add_up(self.q, lambda y, _: np.zeros_like(y))
-        if self.p._values().kind == "counts":  # q may rule out a count that is too improbable to enter the sum
-            low, high, _, _ = self.q._values()
+        if support_of(self.p).kind == "counts":  # q may rule out a count that is too improbable to enter the sum
+            low, high, _, _ = support_of(self.q)
             beyond = [np.where(np.isfinite(end), end, 0) + np.zeros(self.shape) for end in (low - 1, high + 1)]
             y = np.concatenate([np.add.outer(np.r_[-DISTANCES, 0, DISTANCES], np.zeros(self.shape)), beyond])
-            total = total + terms(y, np.where(self.p._log_density(y) > -np.inf, -1e300, -np.inf)).sum(axis=0)
+            total = total + terms(y, np.where(log_prob_or_minus_inf(self.p, y) > -np.inf, -1e300, -np.inf)).sum(axis=0)
         return np.reshape([total, p_mass, q_mass], (3, -1))
 
     def _add_up(self, dist: Distribution, terms: Callable[[Array, Array], Array]) -> tuple[Array, Array]:
         total, mass = np.zeros(self.shape), np.zeros(self.shape)
-        for share, part in dist._parts():
+        for share, part in parts_of(dist):
             first, last = window(part, depth=45)
             # A very wide bump clear of the ends is smooth, so evenly spaced terms can stand in for their neighbours.
-            clear = (first > part._values().low) & (last < part._values().high)
+            clear = (first > support_of(part).low) & (last < support_of(part).high)
             stride = np.where(clear, np.ceil((last - first + 1) / max(256, 2**17 // total.size)), 1)
             count, step = int(((last - first) / stride).max()) + 1, max(1, CHUNK // total.size)
             for start in range(0, count, step):
                 y = first + stride * np.add.outer(np.arange(start, min(start + step, count)), np.zeros(self.shape))
-                log_weight = np.fmax(part._log_density(y) + np.log(share * stride), -np.inf)
+                log_weight = np.fmax(log_prob_or_minus_inf(part, y) + np.log(share * stride), -np.inf)
                 total, mass = total + terms(y, log_weight).sum(axis=0), mass + np.exp(log_weight).sum(axis=0)
         return total, mass
 
@@ -132,8 +135,8 @@ class Expectation:
 def _finite_ends(p: Distribution, q: Distribution) -> list[Any]:
     """The ends of the supports of both and of their components, each once."""
     ends = {}
-    for _, part in p._parts() + q._parts():
-        for end in part._values()[:2]:
+    for _, part in parts_of(p) + parts_of(q):
+        for end in support_of(part)[:2]:
             if np.isfinite(end).any():
                 ends[np.asarray(end, dtype=float).tobytes()] = end
     return list(ends.values())
@@ -143,9 +146,9 @@ def _require_total_of_one(dist: Distribution, mass: Array, tolerance: float) -> 
     if not (wrong := ~(abs(mass - 1) <= tolerance)).any():
         return
     advice = "Its parameters may be too extreme for floating point, or its density may be periodic."
-    if any(part._is_users() for _, part in dist._parts()):
+    if any(not is_built_in(part) for _, part in parts_of(dist)):
         advice = (
             "Check that its log_prob is normalised and that its support is right. If both are, its parameters may be "
             "too extreme for floating point."
         )
-    raise ValueError(f"The total probability of {dist._name()} comes to {mass[wrong][0]:.7g}, not 1. {advice}")
+    raise ValueError(f"The total probability of {name_of(dist)} comes to {mass[wrong][0]:.7g}, not 1. {advice}")

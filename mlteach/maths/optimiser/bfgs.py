@@ -43,6 +43,7 @@ def minimise(
         slope = gradient @ direction + kinks.penalty(point + direction) - kinks.penalty(point)
         if not slope < -tolerance:
             return
+        # Bisect for a length at which the loss falls enough and the slope has eased: Wolfe's two conditions.
         too_short, too_long, length = 0.0, np.inf, 1.0
         for _ in range(30):
             step = length * direction
@@ -57,7 +58,7 @@ def minimise(
         else:
             return
         change, expected = new_gradient - gradient, -length * net_gradient
-        if step @ change < 0.1 * step @ expected:
+        if step @ change < 0.1 * step @ expected:  # Powell's damping keeps the inverse Hessian positive definite
             change += (0.1 * step @ expected - step @ change) / (step @ expected - step @ change) * (expected - change)
         projection = identity - np.outer(step, change) / (step @ change)
         inverse_hessian = projection @ inverse_hessian @ projection.T + np.outer(step, step) / (step @ change)

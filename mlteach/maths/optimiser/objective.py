@@ -6,13 +6,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlteach.maths.base import Distribution, Model, broadcasts_to
+from mlteach.maths.base import Distribution, Model
 from mlteach.maths.checks.adapter import as_distribution
-from mlteach.maths.checks.inputs import Array, InvalidParameter, as_data, as_finite, as_weights
-from mlteach.maths.checks.labels import check_codes
+from mlteach.maths.checks.families import is_built_in
+from mlteach.maths.checks.inputs import Array, InvalidParameter, as_data, as_finite, as_weights, broadcasts_to
+from mlteach.maths.checks.labels import warn_if_unsorted
 from mlteach.maths.checks.models import predict, require_classes_apart_from_rows
+from mlteach.maths.checks.rows import row_losses
+from mlteach.maths.checks.support import log_prob_or_minus_inf, support_of
 from mlteach.maths.distributions import Categorical, Laplace
-from mlteach.maths.losses import require_no_underflow, row_losses
+from mlteach.maths.integration.tails import require_no_underflow
 from mlteach.maths.optimiser.preconditioner import Landscape
 from mlteach.maths.progress import Progress
 
@@ -27,7 +30,7 @@ class Objective:
         self, model: Model, x: Any, y: ArrayLike, start: Mapping[str, ArrayLike], prior: Any, weights: Any
     ) -> None:
         self.model, (self.x, self.y) = model, as_data(x, y)
-        self.weights = as_weights(weights, len(self.y))
+        self.weights = None if weights is None else as_weights(weights, len(self.y))
         self.count = float(len(self.y) if self.weights is None else self.weights.sum())
         if not isinstance(start, Mapping) or not any(np.size(value) for value in start.values()):
             raise ValueError('start must map each parameter\'s name to its first value, such as {"slope": 0}.')
@@ -43,7 +46,7 @@ class Objective:
                 "as the lesson on neural networks does, or use a library with automatic gradients."
             )
         self.priors = self._checked_priors({} if prior is None else prior)
-        self.tried, self.lowest, self.refusal = 0, np.inf, ""
+        self.tried, self.lowest = 0, np.inf
         self.progress = Progress(lambda: f"fit: {self.tried:,} points tried, lowest loss {self.lowest:.6f}")
 
     def unpack(self, point: Array) -> dict[str, Any]:
@@ -72,13 +75,13 @@ class Objective:
         return row_losses(self.prediction(point), self.y, weights=self.weights)
 
     def rows(self, point: Array) -> Array:
-        """Losses whose mean is the objective. All are inf at an invalid point, and ``refusal`` then says why."""
+        """Losses whose mean is the objective. All are inf at an invalid point."""
         self.tried += 1
         self.progress.tick()
         try:
             losses = self.data_losses(point)
-        except (InvalidParameter, OverflowError) as error:
-            self.refusal, losses = str(error), np.full(len(self.y), np.inf)
+        except (InvalidParameter, OverflowError):
+            losses = np.full(len(self.y), np.inf)
         if self.priors or self.weights is not None:
             losses = np.concatenate([losses, *(self._prior_losses(name, point) for name in self.priors)])
             losses *= len(losses) / self.count
@@ -88,36 +91,38 @@ class Objective:
         return losses
 
     def landscape(self) -> Landscape:
-        corners, slopes = np.zeros((2, len(self.start)))
+        centres, weights = np.zeros((2, len(self.start)))
         for name, prior in self.priors.items():
-            if isinstance(prior, Laplace):
+            if isinstance(prior, Laplace) and is_built_in(prior):
                 place, shape = self.places[name], self.shapes[name]
-                corners[place] = np.broadcast_to(prior.loc, shape).ravel()
-                slopes[place] = np.broadcast_to(1 / prior.scale, shape).ravel()
-        return Landscape(self.rows, len(self.rows(self.start)), corners, slopes / self.count)
+                centres[place] = np.broadcast_to(prior.loc, shape).ravel()
+                weights[place] = np.broadcast_to(1 / prior.scale, shape).ravel()
+        return Landscape(self.rows, len(self.rows(self.start)), centres, weights / self.count)
+
+    def first_infinite_loss(self, point: Array) -> str | None:
+        losses = self.data_losses(point)
+        for row in np.flatnonzero(~np.isfinite(losses)):
+            return f"the {'density' if losses[row] < 0 else 'loss'} is infinite for y = {self.y[row]} at position {row}"
+        return None
 
     def require_valid_start(self) -> None:
-        require_classes_apart_from_rows(self.model, self.x, self.unpack(self.start))
-        dist = self.prediction(self.start)
-        if isinstance(dist, Categorical) and dist._accidental_order:
-            check_codes(self.y, dist._labels, dist.probs)
-        losses = self.data_losses(self.start)
-        if (rows := np.flatnonzero(~np.isfinite(losses))).size:
+        try:
+            require_classes_apart_from_rows(self.model, self.x, self.unpack(self.start))
+            found = self.first_infinite_loss(self.start)
+        except InvalidParameter as error:
+            raise InvalidParameter(f"The model is invalid at start={self.params(self.start)}. {error}") from None
+        if isinstance(dist := self.prediction(self.start), Categorical):
+            warn_if_unsorted(dist._labels, "y")
+        if found:
             require_no_underflow(dist, self.y)
-            where = f"at the start, first for y = {self.y[rows[0]]} at position {rows[0]}"
-            if losses[rows[0]] < 0:
-                raise ValueError(f"The density is infinite {where}. Choose a start under which it is finite.")
-            raise ValueError(
-                f"The loss is infinite {where}. Choose a start under which that y is possible or, if there is none, "
-                "a family that allows it."
-            )
+            raise ValueError(f"At the start, {found}. Choose another start or, if none will do, another family.")
         for name in self.priors:
             if not np.isfinite(self._prior_losses(name, self.start)).all():
                 raise ValueError(f"The prior's density is zero or infinite at the start of {name}. Start elsewhere.")
 
     def _prior_losses(self, name: str, point: Array) -> Array:
         prior, value = self.priors[name], point[self.places[name]].reshape(self.shapes[name])
-        return -prior._log_prob_anywhere(value).ravel()
+        return -log_prob_or_minus_inf(prior, value).ravel()
 
     def _checked_priors(self, prior: Any) -> dict[str, Distribution]:
         if not isinstance(prior, Mapping):
@@ -128,7 +133,7 @@ class Objective:
                 raise ValueError(f"There is a prior for {name!r}, but start has only {list(self.shapes)}.")
             priors[name] = dist = as_distribution(value, f"The prior of {name}")
             batch, shape = dist.batch_shape, self.shapes[name]
-            if dist._values().discrete:
+            if support_of(dist).discrete:
                 raise ValueError(f"The prior of {name} is discrete, but a parameter is a real number. Use a density.")
             if not broadcasts_to(batch, shape):
                 raise ValueError(

@@ -10,15 +10,20 @@ from mlteach.maths.checks.inputs import Array
 
 Rows: TypeAlias = Callable[[Array], Array]  # parameters to the loss of each row, which is inf if they are invalid
 
+LEAST_FALL = 1e-9  # nats: a smaller fall of the mean loss is no progress
+WEAK_RESPONSE = 1e-3  # of the rows to a unit step: below this, short steps cannot tell a minimum from a long valley
+NO_RESPONSE = 1e-11  # the least that central differences can tell from rounding
+LEVEL_RISE = 3e-11  # over a step of 1e-6, a bowl rises by about 1e-12 and a kink by about 1e-6
+
 
 @dataclass
 class Landscape:
-    """The rows' losses. Their mean includes slopes × abs(point − corners), from Laplace priors."""
+    """The rows' losses. Their mean includes l1_weights × abs(point − l1_centres), from Laplace priors."""
 
     rows: Rows
     row_count: int
-    corners: Array
-    slopes: Array
+    l1_centres: Array
+    l1_weights: Array
 
     def holding(self, point: Array, held: Any) -> "Landscape":
         """The landscape of the other parameters, while those in the mask ``held`` stay as in ``point``."""
@@ -28,9 +33,9 @@ class Landscape:
             whole[~held] = free
             return self.rows(whole)
 
-        return Landscape(rows, self.row_count, self.corners[~held], self.slopes[~held])
+        return Landscape(rows, self.row_count, self.l1_centres[~held], self.l1_weights[~held])
 
-    def forgiving(self) -> "Landscape":
+    def ignoring_errors(self) -> "Landscape":
         """The same, for trying far-off values: a model that fails there is not at fault."""
 
         def rows(point: Array) -> Array:
@@ -42,7 +47,7 @@ class Landscape:
         return replace(self, rows=rows)
 
 
-class Frame:
+class Preconditioner:
     """Coordinates about one point, in which a unit step changes the row losses by about their own spread."""
 
     def __init__(self, landscape: Landscape, point: Array, guessed_units: Array) -> None:
@@ -54,7 +59,7 @@ class Frame:
         self.units = np.array([self._unit(axis, guess) for axis, guess in zip(axes, guessed_units, strict=True)])
         self.rounding = np.nan_to_num([self.change(axis * np.spacing(point)) for axis in axes], posinf=0)
         self.noise = max(1e-16, float(self.rounding.max()))
-        self.tolerance = max(1e-9, self.noise * self.size, 1e-13 * abs(self.loss))  # a smaller fall is no progress
+        self.tolerance = max(LEAST_FALL, self.noise * self.size, 1e-13 * abs(self.loss))
 
         # Find the directions to which the rows respond most and least. A second look, with longer steps along the
         # weak ones, tells nearly collinear columns from a direction that is truly flat, which is then left alone.
@@ -67,10 +72,10 @@ class Frame:
             self.responses = np.pad(responses, (0, len(point) - len(responses)))
             self.directions = rotation @ self.directions
             stretch = np.array(list(map(self._stretch, self.directions * self.units, self.responses)))
-            self.flat = (self.responses <= 1e-11) & (stretch >= 1e4)
+            self.flat = (self.responses <= NO_RESPONSE) & (stretch >= 1e4)
             self.basis = (self.directions * self.units).T * np.where(self.flat, 0, stretch)
             stretch = np.minimum(stretch, 1e6)
-        self.weak = self.responses < 1e-3
+        self.weak = self.responses < WEAK_RESPONSE
 
     def rise(self, move: Array) -> float:
         return float(self.rows(self.point + move).mean() - self.loss)
@@ -90,11 +95,12 @@ class Frame:
 
     def is_level(self) -> bool:
         """Is the slope zero on both sides in every direction, as at a smooth minimum but not at a kink?"""
-        return all(abs(self.rise(step)) < 3e-11 * self.size for step in 1e-6 * np.vstack([self.basis.T, -self.basis.T]))
+        steps = 1e-6 * np.vstack([self.basis.T, -self.basis.T])
+        return all(abs(self.rise(step)) < LEVEL_RISE * self.size for step in steps)
 
     def _stretch(self, direction: Array, response: float) -> float:
         """The step that the rows' response calls for, cut short by curvature or by invalid parameters."""
-        length = 1 / max(response, 1e-11)
+        length = 1 / max(response, NO_RESPONSE)
         length = min(length, self._unit(direction, length))
         while length > 4 and not np.isfinite([self.rise(step * direction) for step in (length, -length)]).all():
             length /= 4

@@ -1,4 +1,4 @@
-"""Ways to lower the loss from one point. Each runs BFGS in that point's frame."""
+"""Ways to lower the loss from one point. Each runs BFGS in that point's preconditioned coordinates."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -7,13 +7,13 @@ import numpy as np
 
 from mlteach.maths.checks.inputs import Array
 from mlteach.maths.optimiser.bfgs import Kinks, minimise
-from mlteach.maths.optimiser.preconditioner import Frame, slopes_along
+from mlteach.maths.optimiser.preconditioner import Preconditioner, slopes_along
 
 
 class _Run:
     """The loss at origin + basis @ step, which records each point that beats the lowest so far."""
 
-    def __init__(self, here: Frame, origin: Array, basis: Array, spacing: float) -> None:
+    def __init__(self, here: Preconditioner, origin: Array, basis: Array, spacing: float) -> None:
         self.here, self.origin, self.basis, self.spacing = here, origin, basis, min(spacing, 0.1)
         self.axes = np.eye(len(origin))
         self.found: list[Array] = []
@@ -31,11 +31,11 @@ class _Run:
 
     def descend(self, visit: Callable[[Array], float], walls: list[Array]) -> None:
         landscape, count = self.here.landscape, len(walls)
-        cornered = landscape.slopes > 0
-        weights = landscape.slopes[cornered] / self.here.size
+        penalised = landscape.l1_weights > 0
+        weights = landscape.l1_weights[penalised] / self.here.size
         kinks = Kinks(
-            np.vstack([self.basis[cornered], *walls]),
-            np.r_[(self.origin - landscape.corners)[cornered], np.full(count, 1e-10 - 1)],
+            np.vstack([self.basis[penalised], *walls]),
+            np.r_[(self.origin - landscape.l1_centres)[penalised], np.full(count, 1e-10 - 1)],
             np.r_[-weights, np.zeros(count)],
             np.r_[weights, np.full(count, np.inf)],
         )
@@ -47,13 +47,14 @@ class _Run:
         minimise(lambda step: visit(step) - kinks.penalty(step), gradient, kinks, max(1e-14, self.here.noise / 10))
 
 
-def improve(here: Frame, tactic: str, rng: np.random.Generator) -> list[Array]:
+def improve(here: Preconditioner, tactic: str, rng: np.random.Generator) -> list[Array]:
     """Run the optimiser from here, and return each point at which it beat the lowest loss so far."""
     origin, basis = here.point, here.basis
     if tactic == "nudged":  # this may be a saddle
         origin = origin + here.units * rng.normal(size=len(origin)) / 1e3
-        basis = Frame(here.landscape, origin, here.units).basis if np.isfinite(here.rows(origin)).all() else basis
-    # Tiny differences seldom straddle a kink; wide ones see through a model that rounds coarsely.
+        if np.isfinite(here.rows(origin)).all():
+            basis = Preconditioner(here.landscape, origin, here.units).basis
+    # Tiny differences seldom straddle a kink; wide ones see through a model that computes in float32.
     run = _Run(here, origin, basis, np.sqrt(here.noise) * {"nudged": 0.02, "coarse": 1e5}.get(tactic, 1))
     run.descend(run.visit, [])
     for stride in np.vstack([run.axes, -run.axes]) / 2:  # rounding error can hide a slope from small steps
@@ -61,20 +62,20 @@ def improve(here: Frame, tactic: str, rng: np.random.Generator) -> list[Array]:
     return run.found
 
 
-def _inside_walls(here: Frame, start: Array) -> Frame | None:
-    """A frame at a valid point nearby, clear of the walls beyond which parameters are invalid."""
+def _inside_walls(here: Preconditioner, start: Array) -> Preconditioner | None:
+    """Coordinates about a valid point nearby, clear of the walls beyond which parameters are invalid."""
     moves = [(start - here.point) / 10, *np.diag(here.units / 10), *np.diag(here.units / -10)]
     valid = [move for move in moves if np.isfinite(here.rise(move))]
     if not valid or not np.isfinite(here.rise(move := np.mean(valid, axis=0))):
         return None
-    return Frame(here.landscape, here.point + move, here.units)
+    return Preconditioner(here.landscape, here.point + move, here.units)
 
 
 class _NewWall(Exception):
     pass
 
 
-def slide(here: Frame, start: Array) -> list[Array]:
+def slide(here: Preconditioner, start: Array) -> list[Array]:
     """Follow walls of any slant. Each one that a step crosses is measured, and becomes a linear constraint."""
     if (inside := _inside_walls(here, start)) is None:
         return []

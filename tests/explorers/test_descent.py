@@ -1,6 +1,6 @@
 import numpy as np
 
-from mlteach.maths.descent import descend
+from mlteach.explorers.shared.descent import descend
 
 
 def test_follows_the_closed_form_on_a_bowl():

@@ -1,0 +1,126 @@
+"""Pair the classes of one labelled table with those of another, or with y."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from copy import copy
+from typing import Any
+
+import numpy as np
+
+from mlteach.maths.base import Distribution
+from mlteach.maths.checks import labels
+from mlteach.maths.checks.adapter import as_distribution, is_distribution
+from mlteach.maths.checks.families import name_of
+from mlteach.maths.checks.inputs import Array, InvalidParameter
+from mlteach.maths.checks.support import log_prob_or_minus_inf, support_of
+from mlteach.maths.distributions import Categorical
+
+
+def on_paired_classes(compute: Callable[[Distribution, Distribution], Array], first: Any, second: Any) -> Array:
+    """``compute(p, q)``, for two distributions or probability vectors whose classes are put in one order."""
+    p = _as_normalised(first)
+    q = p if second is first else _as_normalised(_in_row_order_of(first, second))
+    if not (_index(p) or _index(q)):
+        return compute(*_paired(p, q))
+    if _index(p) and _index(q) and set(_index(p)).isdisjoint(_index(q)):
+        return compute(*_paired(_by_position(p), _by_position(q)))
+    return _on_either_reading(lambda p, q: compute(*_paired(p, q)), [p, q], as_labels=True)
+
+
+def on_labels_of(compute: Callable[[Distribution, Any], Array], dist: Distribution, y: Any) -> Array:
+    """``compute(dist, y)``, with any labels in y replaced by their places. An index that lacks some y is no labels."""
+
+    def at_places(dist: Distribution) -> Array:
+        return compute(dist, labels.as_places(y, _labels(dist)) if _labels(dist) else y)
+
+    index = _index(dist)
+    return _on_either_reading(at_places, [dist], as_labels=not index or bool(np.isin(y, index).all() or np.ndim(y) > 1))
+
+
+def _on_either_reading(compute: Callable[..., Array], dists: list[Distribution], *, as_labels: bool) -> Array:
+    """Use the reading that works. If both do, and they differ, say which was used."""
+    doubtful = [_index(dist) for dist in dists if labels.has_two_readings(_index(dist))]
+    if not doubtful:
+        return compute(*dists)
+    results = []
+    for reading in (_by_label, _by_position) if as_labels else (_by_position, _by_label):
+        with suppress(ValueError):
+            results.append(compute(*map(reading, dists)))
+    if len(results) == 2 and not np.allclose(*results, rtol=1e-9, atol=1e-12):
+        labels.warn_of_reading(doubtful[0], as_labels=as_labels)
+    return results[0] if results else compute(*map(_by_label, dists))
+
+
+def _labels(dist: Distribution) -> labels.Labels:
+    return dist._labels if isinstance(dist, Categorical) else {}
+
+
+def _index(dist: Distribution) -> list[int]:
+    return dist._index if isinstance(dist, Categorical) else []
+
+
+def _by_label(dist: Distribution) -> Distribution:
+    if isinstance(dist := copy(dist), Categorical):
+        dist._index = []
+    return dist
+
+
+def _by_position(dist: Distribution) -> Distribution:
+    return _with_classes(_by_label(dist), _index(dist)) if _index(dist) else dist
+
+
+def _with_classes(dist: Distribution, wanted: list[Any]) -> Categorical:
+    """The same distribution with these labels as its classes 0, 1, ..."""
+    places = np.array([_labels(dist).get(label, -1.0) for label in wanted], dtype=float)
+    log_probs = log_prob_or_minus_inf(dist, places.reshape(-1, *(1 for _ in dist.batch_shape)))
+    return Categorical(logits=np.moveaxis(log_probs, 0, -1))
+
+
+def _paired(p: Distribution, q: Distribution) -> tuple[Distribution, Distribution]:
+    every = _labels(p) | _labels(q)
+    if _labels(p) and _labels(q):
+        if labels.are_class_numbers(every):
+            every = {label: label for label in range(max(every) + 1)}
+        elif _labels(p).keys().isdisjoint(_labels(q)):
+            raise ValueError(
+                f"Tables of probabilities pair by label, but {labels.some(_labels(p))} and {labels.some(_labels(q))} "
+                "have none in common. To pair them by position, pass .to_numpy()."
+            )
+    elif not every:
+        return p, q
+    else:
+        labels.warn_if_unsorted(every, "the other distribution")
+        if not (isinstance(p, Categorical) and isinstance(q, Categorical)):
+            if labels.are_numbers(every) and not labels.are_class_numbers(every):
+                raise ValueError(
+                    f"A table with the labels {labels.some(every)} can be compared only with another table. "
+                    f"Against a family, its labels must be whole numbers from 0 to {labels.LARGEST_LABEL:,}."
+                )
+            return p, q
+        if support_of(p) == support_of(q):  # or else it may be a die's faces, 1 to 6, against a plain list of six
+            return p, q
+    p, q = (_with_classes(dist, list(every)) if _labels(dist) else dist for dist in (p, q))
+    return p, q
+
+
+def _in_row_order_of(first: Any, second: Any) -> Any:
+    """The second DataFrame in the order of the first, if their rows bear the same names. Numbered rows stay put."""
+    if not (hasattr(first, "columns") and hasattr(second, "columns") and hasattr(second, "loc")):
+        return second
+    rows = list(first.index)
+    named = all(isinstance(row, str) for row in rows) and len(set(rows)) == len(rows) == len(second)
+    return second.loc[rows] if named and set(rows) == set(second.index) else second
+
+
+def _as_normalised(value: Any) -> Distribution:
+    if is_distribution(value) or value is None:
+        dist = as_distribution(value, "Each of p and q")
+        if not dist.normalised:
+            raise ValueError(f"{name_of(dist)} has normalised = False. A KL or entropy needs a total probability of 1.")
+        return dist
+    if callable(value):
+        raise ValueError("Got a function in place of a distribution. Call the model at some x, or use conditional_kl.")
+    try:
+        return Categorical(probs=value)
+    except InvalidParameter as error:
+        raise InvalidParameter(f"Numbers given as p or q are read as probabilities, not as data. {error}") from None
