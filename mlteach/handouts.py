@@ -1,9 +1,10 @@
 """Versions of a built lesson to hand out: without solutions, with an install cell, or as an nbgrader source."""
 
-import ast
 import zlib
 from collections.abc import Iterator
 from typing import Any
+
+from mlteach.feedback.source import final_check
 
 Cell = dict[str, Any]
 
@@ -72,8 +73,9 @@ def for_nbgrader(cells: list[Cell]) -> Iterator[Cell]:
 
 
 def _marked_exercise(answer: str) -> Iterator[Cell]:
-    check: Any = ast.parse(answer).body[-1]  # the build ensures that this is ml.check("name", function)
-    name, function = check.value.args[0].value, ast.unparse(check.value.args[1])
+    check = final_check(answer)
+    assert check is not None  # the build ensures it
+    name, function = check.name, check.answer
     yield _graded_cell("code", name, answer, points=None, solution=True)
     for kind, template in [("visible", VISIBLE_TEST), ("hidden", HIDDEN_TEST)]:
         text = template.format(name=name, function=function, seed=zlib.crc32(name.encode()))

@@ -6,10 +6,11 @@ import importlib
 import pkgutil
 import sys
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from mlteach.feedback.cell import judge_in_cell, run_text
+from mlteach.feedback.cell import in_cell, run_text
 from mlteach.feedback.exercise import Exercise
 from mlteach.feedback.judging import judge
 from mlteach.feedback.report import Feedback
@@ -33,7 +34,8 @@ def check(name: str | Exercise, answer: object, *, seed: int | None = None) -> F
     Args:
         name: The exercise's name, as the lesson gives it, or an `Exercise` of your own.
         answer: The function itself, not the result of calling it.
-        seed: If given, the inputs are random variations of the ordinary cases, as for a hidden test.
+        seed: If given, the inputs are random variations of the ordinary cases, as for a hidden test. The edges of
+            your own `Exercise` are tried too. A lesson's are not, since its hidden test gives credit without them.
 
     Returns:
         Feedback with `passed`, `verdict` and `message`. A wrong answer never raises.
@@ -43,21 +45,22 @@ def check(name: str | Exercise, answer: object, *, seed: int | None = None) -> F
     """
     exercise = _find(name)
     if seed is not None:
-        exercise = _with_other_cases(exercise, seed)
-    return judge_in_cell(sys._getframe(1), answer, lambda: judge(exercise, answer))
+        exercise = _with_other_cases(exercise, seed, keep_edges=isinstance(name, Exercise))
+    return in_cell(judge(exercise, answer), answer, sys._getframe(1))
 
 
-def check_source(name: str, source: str) -> Feedback:
-    """Run the text of an exercise's cell outside a notebook, with only `np` and `ml` defined, and give its verdict."""
-    namespace = {"__name__": "__main__", "np": np, "ml": sys.modules["mlteach"]}
-    return run_text(_find(name).name, source, namespace)
+def check_source(name: str, source: str, namespace: dict[str, Any] | None = None) -> Feedback:
+    """Run the text of an exercise's cell among a lesson's names, or with only `np` and `ml`, and give its verdict."""
+    if namespace is None:
+        namespace = {"__name__": "__main__", "np": np, "ml": sys.modules["mlteach"]}
+    return run_text(_find(name), source, namespace)
 
 
-def _with_other_cases(exercise: Exercise, seed: int) -> Exercise:
+def _with_other_cases(exercise: Exercise, seed: int, keep_edges: bool) -> Exercise:
     cases = exercise.other_cases(seed)
     if not cases:
         raise ValueError(f"No other inputs can be made from the cases of {exercise.name!r}, so leave out the seed.")
-    return replace(exercise, cases=cases, mistakes=(), edges={})
+    return replace(exercise, cases=cases, mistakes=(), edges=exercise.edges if keep_edges else {})
 
 
 def _find(name: str | Exercise) -> Exercise:

@@ -3,23 +3,29 @@
 import contextlib
 import io
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
+from numbers import Real
+from types import FunctionType
 
 import numpy as np
 
 from mlteach.feedback.exercise import Exercise, Formula, Mistake, formula
 from mlteach.feedback.mistakes import FLIPPED_SIGN
 from mlteach.feedback.outcome import ROUGHLY, Function, Trial, attempt, close
+from mlteach.feedback.source import names_in
 
 # Agreeing where both give NaN, or where both are right, is no sign that an answer makes a given mistake.
 FEWEST_TELLING_TRIALS = 2
 
 
-def explain(exercise: Exercise, answer: Function, trials: list[Trial]) -> tuple[str, str]:
-    """The remark on a listed mistake that the answer makes, and one on a pattern in its results. Each may be ""."""
+def explain(exercise: Exercise, answer: Function, trials: list[Trial]) -> str:
+    """The remark on an outside variable, a listed mistake or a pattern in the results, or "" if none fits."""
+    if remark := outside_variable(exercise, answer, trials):
+        return remark
     if not _named_mistakes(exercise, trials) and not _pattern(trials, exercise.tolerance):
-        return "", ""  # so that a slow answer is not run on the variations for nothing
+        return ""  # so that a slow answer is not run on the variations for nothing
     with contextlib.redirect_stdout(io.StringIO()):  # a learner who prints has already seen it once for each case
         trials = trials + [
             Trial(arguments, expected, attempt(answer, arguments.values()))
@@ -27,8 +33,27 @@ def explain(exercise: Exercise, answer: Function, trials: list[Trial]) -> tuple[
         ]
     wrong = [trial for trial in trials if not trial.agrees(max(ROUGHLY, exercise.tolerance))]
     if sum(np.isfinite(trial.returned.numbers).any() for trial in wrong) < FEWEST_TELLING_TRIALS:
-        return "", ""
-    return _named_mistakes(exercise, trials), _pattern(trials, exercise.tolerance)
+        return ""
+    return _named_mistakes(exercise, trials) or _pattern(trials, exercise.tolerance)
+
+
+def outside_variable(exercise: Exercise, answer: Function, trials: Sequence[Trial]) -> str:
+    """Name a global variable if the answer becomes right once that is set to an argument, or to its length."""
+    if not isinstance(answer, FunctionType) or answer.__closure__:
+        return ""
+
+    def is_right(name: str, parameter: str, measure: Function, trial: Trial) -> bool:
+        names = answer.__globals__ | {name: attempt(measure, [trial.arguments.get(parameter)]).value}
+        mended = FunctionType(answer.__code__, names, argdefs=answer.__defaults__)
+        with contextlib.redirect_stdout(io.StringIO()):
+            return replace(trial, returned=attempt(mended, trial.arguments.values())).agrees(exercise.tolerance)
+
+    used = names_in(answer.__code__)
+    outside = [name for name in used if isinstance(answer.__globals__.get(name), Real | np.ndarray)]
+    for name, parameter, measure in product(outside, exercise.parameters, [copy, len]):
+        if all(is_right(name, parameter, measure, trial) for trial in trials):
+            return f"Your function uses {name}, which is set outside it. Use its own arguments instead."
+    return ""
 
 
 def _named_mistakes(exercise: Exercise, trials: Sequence[Trial]) -> str:

@@ -94,7 +94,7 @@ class Exercise:
 
     def arguments(self, case: Case) -> Arguments:
         if not isinstance(case, tuple):
-            raise self._fault(f"has a case that is no tuple: {case!r}. A lone argument needs a comma, as in (x,)")
+            raise self._fault(f"has a case that is not a tuple: {case!r}. A lone argument needs a comma, as in (x,)")
         names = list(inspect.signature(self.reference).parameters)
         if len(case) > len(names):
             raise self._fault(f"has {len(case)} arguments in the case {case}, but its reference names only {names}")
@@ -109,6 +109,10 @@ class Exercise:
         if not _is_result(expected):
             raise self._fault(f"has a reference that gives {expected.value!r} for {case}, where numbers are needed")
         return Trial(arguments, expected, attempt(answer, arguments.values()))
+
+    def to_compare(self, answer: Function) -> tuple["Exercise", Function]:
+        """What is compared number by number. A subclass takes out what it judges in another way, such as draws."""
+        return self, answer
 
     def other_cases(self, seed: int) -> list[Case]:
         """Variations of the cases, without any on which the reference fails."""

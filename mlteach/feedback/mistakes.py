@@ -92,31 +92,30 @@ SIGMA_FOR_VARIANCE = _in_result(
 )
 
 OVERFLOW = Edge(
-    if_broken="This is right for mild inputs, but not numerically stable: at large logits the exponential overflows, "
-    "or a probability rounds to exactly 0 or 1. Simplify on paper so that you stay in log space, and never "
-    "take exp of a large positive number.",
-    if_finite="This is right for mild inputs, but not at large logits. Clipping or an epsilon would do this, by "
-    "hiding an overflow. A stable form needs neither: simplify on paper and stay in log space.",
+    if_broken="This is right for mild inputs, but not numerically stable. Check whether an exponential overflows at "
+    "these logits, or a probability rounds to exactly 0 or 1. Simplify on paper so that you stay in log space.",
+    if_finite="This is right for mild inputs, but not at large logits. Clipping, an epsilon or lost digits could do "
+    "this. Simplify on paper so that you stay in log space.",
 )
 ZERO_LOG_ZERO = Edge(
     if_broken="This is right until a probability is zero. 0 · log 0 counts as 0, because an outcome that never "
     "happens adds nothing, but the computer cannot work that out. Treat those outcomes separately.",
-    if_finite="This is right until a probability is zero. 0 · log 0 counts as exactly 0, with no epsilon, and the "
-    "other outcomes count as before.",
+    if_finite="This is right until a probability is zero. 0 · log 0 counts as exactly 0, and the other outcomes "
+    "count as before. An epsilon is one possible cause.",
     absolute_tolerance=1e-14,  # room for rounding alone
 )
 TINY_PROBABILITY = Edge(
     if_broken="This is right until a probability is tiny. A tiny probability is not zero, and its log is an ordinary "
     "number.",
-    if_finite="This is right until a probability is tiny. A tiny probability is not zero: leave it as it is, with no "
-    "threshold, clipping or epsilon.",
+    if_finite="This is right until a probability is tiny. A tiny probability still counts. Rounding, a threshold, "
+    "clipping or an epsilon could lose it.",
     absolute_tolerance=0,
 )
 INFINITE_LOSS = Edge(
     if_broken="The model gives probability zero to something that does happen, so the result is +inf (np.inf). "
     "Unlike 0 · log 0, this log 0 has weight, and your function has to let it through.",
     if_finite="The model gives probability zero to something that does happen, so the result is infinite. An "
-    "epsilon, clipping or skipping that outcome makes it finite. Only 0 · log 0 may be left out.",
+    "epsilon, clipping or skipping that outcome could make it finite. Only 0 · log 0 may be left out.",
 )
 
 

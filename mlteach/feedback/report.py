@@ -38,6 +38,7 @@ class Feedback:
     _evidence: str = ""
     line: int | None = None
     _heading: str = ""
+    _warning: str = ""
 
     @property
     def passed(self) -> bool:
@@ -48,7 +49,7 @@ class Feedback:
     def message(self) -> str:
         """The whole feedback as plain text."""
         heading, _, _ = _HEADING_SYMBOL_COLOUR[self.verdict]
-        return f"{self._heading or heading}. {self._remark}\n{self._evidence}".rstrip()
+        return f"{self._warning}\n{self._heading or heading}. {self._remark}\n{self._evidence}".strip()
 
     def __bool__(self) -> bool:
         return self.passed
@@ -58,6 +59,9 @@ class Feedback:
 
     def _repr_html_(self) -> str:
         heading, symbol, colour = _HEADING_SYMBOL_COLOUR[self.verdict]
+        warning = f"<strong>{html.escape(self._warning)}</strong><br>" if self._warning else ""
+        if warning:  # a green tick would be read as praise for the cell
+            _, symbol, colour = _HEADING_SYMBOL_COLOUR["not tried"]
         # Text keeps the theme's colour on a translucent tint. MathJax skips both <pre> and these two classes.
         evidence = (
             '<pre style="margin: 0.5em 0 0; padding: 0; border: 0; background: none; color: inherit; '
@@ -66,7 +70,7 @@ class Feedback:
         return (
             '<div class="mlteach-feedback tex2jax_ignore mathjax_ignore" role="status" '
             f'style="padding: 0.6em 0.9em; border-left: 4px solid {colour}; background: {colour}1f">'
-            f'<strong><span aria-hidden="true">{symbol}</span> {self._heading or heading}.</strong> '
+            f'{warning}<strong><span aria-hidden="true">{symbol}</span> {self._heading or heading}.</strong> '
             f"{html.escape(self._remark)}{evidence if self._evidence else ''}</div>"
         )
 

@@ -1,92 +1,89 @@
-"""Read a learner's function: its placeholders, the line that failed, and what it takes from outside."""
+"""Read a learner's code: its check, its placeholders and the line that failed."""
 
 import ast
-import dis
 import inspect
 import linecache
 import traceback
-from collections.abc import Iterator
 from dataclasses import dataclass
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType
 
-from mlteach.feedback.outcome import Function
+
+@dataclass(frozen=True)
+class Check:
+    """A statement `ml.check("name", answer)`, with the answer as it was typed."""
+
+    name: str
+    answer: str
+    line: int
 
 
 @dataclass(frozen=True)
 class Line:
-    """A line of one of the learner's functions."""
+    """A line of a cell or a file."""
 
-    code: CodeType
+    filename: str
     number: int
 
     def __str__(self) -> str:
-        text = linecache.getline(self.code.co_filename, self.number).strip()
-        inside = "" if self.code.co_name.startswith("<") else f"  (in {self.code.co_name})"
-        return f"{f'Line {self.number}:':<9} {text}{inside}"
+        return f"{f'Line {self.number}:':<9} {linecache.getline(self.filename, self.number).strip()}"
 
 
-def parse(filename: str) -> ast.Module:
-    """The syntax tree of a file or a cell, which is empty if Python has not kept its text."""
-    try:
-        return ast.parse("".join(linecache.getlines(filename)))
-    except SyntaxError:  # the file has been edited since it ran
-        return ast.Module([], [])
-
-
-def own_functions(answer: Function) -> list[FunctionType]:
-    """The answer, then the functions and methods of the same notebook or file that it uses, directly or not."""
-    unwrapped = inspect.unwrap(answer)
-    functions = [unwrapped] if isinstance(unwrapped, FunctionType) else []
-    for function in functions:  # which grows
-        for name in _global_names(function.__code__):
-            value = function.__globals__.get(name)
-            members = vars(value).values() if isinstance(value, type) else [value]
-            for used in (inspect.unwrap(member) for member in members if isinstance(member, FunctionType)):
-                if getattr(used, "__globals__", None) is function.__globals__ and used not in functions:
-                    functions.append(used)
-    return functions
-
-
-def _global_names(code: CodeType) -> Iterator[str]:
-    yield from (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _global_names(constant)
-
-
-def outside_variables(answer: Function) -> list[str]:
-    """The names of the global variables that the answer reads, other than modules and functions."""
-    found: dict[str, object] = {}
-    for function in own_functions(answer):
-        names = [name for name in _global_names(function.__code__) if name in function.__globals__]
-        found |= {name: function.__globals__[name] for name in names}
-    return [name for name, value in found.items() if not callable(value) and not isinstance(value, ModuleType)]
-
-
-def failing_line(error: BaseException, namespace: object) -> Line | None:
-    """The last line that ran in the learner's own notebook or file, whose global variables are `namespace`."""
-    frames = traceback.walk_tb(error.__traceback__)
-    lines = [Line(frame.f_code, number) for frame, number in frames if frame.f_globals is namespace]
-    return lines[-1] if lines and linecache.getline(lines[-1].code.co_filename, lines[-1].number) else None
-
-
-def definition(code: CodeType) -> ast.FunctionDef | ast.Lambda | None:
-    for node in ast.walk(parse(code.co_filename)):
-        if isinstance(node, ast.FunctionDef | ast.Lambda):
-            first = [*getattr(node, "decorator_list", []), node][0]
-            if first.lineno == code.co_firstlineno and getattr(node, "name", "<lambda>") == code.co_name:
-                return node
+def as_check(statement: ast.stmt) -> Check | None:
+    match statement:
+        case ast.Expr(ast.Call(ast.Attribute(attr="check") | ast.Name("check"), positional, keywords)):
+            given = dict(zip(["name", "answer"], positional, strict=False)) | {k.arg: k.value for k in keywords}
+            match given:
+                case {"name": ast.Constant(str(name)), "answer": answer}:
+                    return Check(name, ast.unparse(answer), statement.lineno)
     return None
 
 
-def placeholders(answer: Function) -> list[Line]:
-    """Where the answer holds `...` other than as an index, and then where the functions that it uses do."""
-    lines = []
-    for function in own_functions(answer):
-        if tree := definition(function.__code__):
-            indices = [node.slice for node in ast.walk(tree) if isinstance(node, ast.Subscript)]
-            indices += [part for index in indices if isinstance(index, ast.Tuple) for part in index.elts]
-            dots = [node for node in ast.walk(tree) if isinstance(node, ast.Constant) and node.value is ...]
-            numbers = sorted({node.lineno for node in dots if node not in indices})
-            lines += [Line(function.__code__, number) for number in numbers]
-    return lines
+def final_check(text: str) -> Check | None:
+    """The check with which the text of an exercise's cell ends, if it does."""
+    statements = parse(text).body
+    return as_check(statements[-1]) if statements else None
+
+
+def parse(text: str) -> ast.Module:
+    """The syntax tree, which is empty if the text is not Python."""
+    try:
+        return ast.parse(text)
+    except SyntaxError:
+        return ast.Module([], [])
+
+
+def parse_file(filename: str) -> ast.Module:
+    return parse("".join(linecache.getlines(filename)))
+
+
+def code_of(answer: object) -> CodeType | None:
+    """The code of a function that was written in Python, beneath any decorators."""
+    return getattr(inspect.unwrap(answer), "__code__", None) if callable(answer) else None
+
+
+def names_in(code: CodeType) -> list[str]:
+    """The global names and attributes that the code uses, in its comprehensions and inner functions too."""
+    inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
+    return [*code.co_names, *(name for part in inner for name in names_in(part))]
+
+
+def failing_line(error: BaseException | None, filename: str) -> Line | None:
+    """The last line that ran in the given cell or file."""
+    frames = traceback.walk_tb(error.__traceback__ if error else None)
+    numbers = [number for frame, number in frames if frame.f_code.co_filename == filename]
+    return Line(filename, numbers[-1]) if numbers and linecache.getline(filename, numbers[-1]) else None
+
+
+def placeholders(code: CodeType) -> list[Line]:
+    """Where the cell or file holds `...` other than as an index: from this function down, and then above it."""
+    nodes = list(ast.walk(parse_file(code.co_filename)))
+    indices = {part for node in nodes if isinstance(node, ast.Subscript) for part in ast.walk(node.slice)}
+    dots = {node.lineno for node in set(nodes) - indices if isinstance(node, ast.Constant) and node.value is ...}
+    return [Line(code.co_filename, number) for number in sorted(dots, key=lambda n: (n < code.co_firstlineno, n))]
+
+
+def statements_beside(line: Line) -> list[int]:
+    """The lines on which a function's statements start, if this is one of them."""
+    functions = (node for node in ast.walk(parse_file(line.filename)) if isinstance(node, ast.FunctionDef))
+    bodies = ([statement.lineno for statement in function.body] for function in functions)
+    return next((body for body in bodies if line.number in body), [])

@@ -22,7 +22,7 @@ def mae(y, mu):
     [
         ({"cases": []}, "no list of cases"),
         ({"cases": None}, "no list of cases"),
-        ({"cases": [[1.0, 2.0]]}, "no tuple"),
+        ({"cases": [[1.0, 2.0]]}, "not a tuple"),
         ({"cases": [(1.0, 2.0, 3.0)]}, "3 arguments"),
         ({"cases": [(1.0,)]}, "reference that raises TypeError"),
         ({"reference": lambda y, mu: y[7]}, "reference that raises IndexError"),

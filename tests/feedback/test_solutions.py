@@ -1,6 +1,5 @@
 """`check` is right both ways on every lesson's solutions, and on every small slip in one."""
 
-import ast
 import json
 import subprocess
 import sys
@@ -13,6 +12,7 @@ import mlteach as ml
 from mlteach.exercises import catalogue, check_source
 from mlteach.feedback.exercise import formula
 from mlteach.feedback.outcome import attempt, close
+from mlteach.feedback.source import final_check
 from tests.feedback.mutants import EPSILON, mutants
 from tools.lessons.source import find_sources, read_cells
 
@@ -22,8 +22,8 @@ def solutions():
     for source in find_sources():
         for cell in read_cells(source):
             if cell.role == "exercise":
-                name, function = ast.parse(cell.text).body[-1].value.args
-                yield name.value, cell.text, ast.unparse(function)
+                check = final_check(cell.text)
+                yield check.name, cell.text, check.answer
 
 
 SOLUTIONS = list(solutions())

@@ -11,9 +11,10 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from mlteach.exercises import catalogue
+from mlteach.feedback.source import final_check
 from tools.lessons.build import assemble, lesson_cells
 from tools.lessons.outputs import WIDGET_VIEW
-from tools.lessons.questions import CHECK, STUB
+from tools.lessons.questions import STUB
 from tools.lessons.source import NOTEBOOKS, find_sources, lesson_number, notebook_path, read_cells
 
 MARKDOWN = MarkdownIt().enable("table").use(dollarmath_plugin)
@@ -47,7 +48,7 @@ def inline_tokens(text):
 
 
 def exercise_names(source):
-    return [CHECK.search(cell.text)["name"] for cell in lesson_cells(source) if cell.role == "exercise"]
+    return [final_check(cell.text).name for cell in lesson_cells(source) if cell.role == "exercise"]
 
 
 def test_every_notebook_has_a_source():

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from string import ascii_uppercase
 
+from mlteach.feedback.source import final_check
 from tools.lessons.source import Cell
 
 RIGHT, WRONG = "Right.", "Not this one."
 STUB = "return ...  # your answer here"
 ANSWER = re.compile(r"^( +)# BEGIN SOLUTION\n(.*?)^ *# END SOLUTION\n", re.MULTILINE | re.DOTALL)
-CHECK = re.compile(r'^ml\.check\("(?P<name>[^"]+)", .+\)\Z', re.MULTILINE)
 NOT_PLAIN_TEXT = re.compile(r"[$`\\]|\*\*")
 OPTION = re.compile(r"^- \[([ x])\] +(.+)$", re.MULTILINE)
 
@@ -28,10 +28,13 @@ def expand_questions(cells: list[Cell], *, solved: bool = False) -> Iterator[Cel
             case "predict":
                 yield replace(cell, text=_with_collapsed_options(cell))
             case "exercise":
+                if (check := final_check(cell.text)) is None:
+                    raise cell.error('end an exercise with the line ml.check("name", function), below valid Python')
                 stub, answer = _stub_and_answer(cell)
                 yield replace(cell, text=answer if solved else stub)
                 yield from _take_hints(waiting)
-                listing = f"```python\n{CHECK.sub('', answer).strip()}\n```"
+                definitions = ANSWER.sub(r"\2", "".join(cell.text.splitlines(keepends=True)[: check.line - 1]))
+                listing = f"```python\n{definitions.strip()}\n```"
                 yield Cell(
                     cell.origin, "markdown", _collapsed("Solution", listing), "solution", marked_answer=cell.text
                 )
@@ -76,8 +79,6 @@ def _take_hints(waiting: list[Cell]) -> list[Cell]:
 
 
 def _stub_and_answer(cell: Cell) -> tuple[str, str]:
-    if not CHECK.search(cell.text):
-        raise cell.error('end an exercise with the line: ml.check("name", function)')
     stub, answers = ANSWER.subn(rf"\1{STUB}\n", cell.text)
     answer = ANSWER.sub(r"\2", cell.text)
     if not answers or re.search("(BEGIN|END) SOLUTION", answer):

@@ -2,7 +2,6 @@
 
 import html
 import json
-import re
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,19 +12,19 @@ from nbformat import NotebookNode
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
+from mlteach.feedback.source import final_check
 from tools.lessons.source import find_sources, notebook_path
 from tools.site.decks.markup import has_deck
 from tools.site.downloads import ROOT
 from tools.site.explorers import is_still, live_outputs
 from tools.site.runtime import course_files
 
-CHECK = re.compile(r'^ml\.check\("([^"]+)"', re.MULTILINE)
 NOT_STARTED = 'To be edited and checked here, this needs JavaScript and a web server. <a href="">Reload the page</a>'
 
 
 def exercise_name(cell: NotebookNode) -> str | None:
-    check = CHECK.search(cell.source)
-    return check[1] if check and "exercise" in cell.metadata.get("tags", []) else None
+    check = final_check(cell.source) if "exercise" in cell.metadata.get("tags", []) else None
+    return check.name if check else None
 
 
 @cache
