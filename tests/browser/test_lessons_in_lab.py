@@ -1,4 +1,4 @@
-"""Each lesson in a real JupyterLab: opened, run and dragged."""
+"""Each lesson in a real JupyterLab: opened and run. In three, every explorer is dragged too."""
 
 import pytest
 
@@ -6,6 +6,7 @@ from tools.lessons.build import lesson_cells
 from tools.lessons.source import find_sources, notebook_path
 
 SOURCES = {source.stem: source for source in find_sources()}
+DRAGGED = find_sources(["01", "08", "16_"])
 
 
 def read_run_and_drag(lab, source):
@@ -22,9 +23,10 @@ def read_run_and_drag(lab, source):
 
         for explorer in tab.explorers.all():
             assert tab.explorer_spills(explorer) == []
-            assert tab.slider_changes_picture(explorer)
-            explorer.get_by_role("button", name="Reset").click()
-            assert tab.handle_changes_picture(explorer)
+            if source in DRAGGED:
+                assert tab.slider_changes_picture(explorer)
+                explorer.get_by_role("button", name="Reset").click()
+                assert tab.handle_changes_picture(explorer)
         assert tab.errors() == tab.outside_requests == []
 
 

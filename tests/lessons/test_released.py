@@ -1,16 +1,20 @@
-"""Learners keep the lessons that they saved. released_lessons.json holds the code cells of release 0.1.0 (commit
-fe39f4a), each with what it printed. Never edit it to make this pass."""
+"""Learners keep the lessons that they saved. released/ holds the code cells of each release, named by its commit, with
+what they printed. Never edit those files to make this pass."""
 
 import json
+from difflib import SequenceMatcher
 from pathlib import Path
 
 import pytest
 
 from tools.lessons.outputs import FIT_PROGRESS
 
-RELEASED = json.loads(Path(__file__).with_name("released_lessons.json").read_text(encoding="utf-8"))
+FIRST, SECOND = (
+    json.loads((Path(__file__).parent / "released" / f"{commit}.json").read_text(encoding="utf-8"))
+    for commit in ("fe39f4a", "bac23f5")
+)
 
-# The release stated a cause that it had not established. `fit` now says what it observed.
+# The first release stated a cause that it had not established. `fit` now says what it observed.
 CORRECTED = {
     "There is no finite optimum: the loss keeps creeping down as parameters grow without limit, as it does when "
     "classes are separable. Add data or simplify the model.": "The search found no finite optimum: the loss never "
@@ -19,10 +23,24 @@ CORRECTED = {
 }
 
 
-@pytest.mark.parametrize("lesson", RELEASED)
+def merged(older, newer):
+    """The cells of both versions, each in its own order, with a cell that they share only once."""
+    matcher = SequenceMatcher(a=[*map(json.dumps, older)], b=[*map(json.dumps, newer)])
+    for change, older_start, older_end, newer_start, newer_end in matcher.get_opcodes():
+        if change != "equal":
+            yield from older[older_start:older_end]
+        yield from newer[newer_start:newer_end]
+
+
+def test_merging_drops_no_cell():
+    assert "".join(merged("abcxd", "abydz")) == "abcxydz"
+    assert FIRST.keys() <= SECOND.keys()
+
+
+@pytest.mark.parametrize("lesson", SECOND)
 def test_saved_lesson_still_runs_and_prints_the_same(lesson, capsys):
     names = {"__name__": "__main__"}
-    for cell in RELEASED[lesson]:
+    for cell in merged(FIRST.get(lesson, []), SECOND[lesson]):
         exec(cell["code"], names)
         printed = cell.get("printed", "")
         for released, corrected in CORRECTED.items():
