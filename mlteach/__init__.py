@@ -8,7 +8,7 @@ from mlteach.feedback import mistakes
 from mlteach.feedback.exercise import Exercise
 from mlteach.interaction.controls import Choice, Slider
 from mlteach.interaction.explore import explore
-from mlteach.interaction.scene import Notice
+from mlteach.interaction.scene import Notice, explorer_class
 from mlteach.maths.base import Distribution
 from mlteach.maths.distributions import Bernoulli, Categorical, Laplace, Mixture, Normal, Poisson, StudentT
 from mlteach.maths.divergences import conditional_kl, cross_entropy, entropy, joint_kl, kl
@@ -61,9 +61,7 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    """`Explorer` needs ipywidgets and matplotlib, which the rest can do without."""
+    """`Explorer` loads ipywidgets and matplotlib, which the rest can do without."""
     if name != "Explorer":
         raise AttributeError(f"module 'mlteach' has no attribute {name!r}")
-    from mlteach.interaction.widget import Explorer
-
-    return Explorer
+    return explorer_class()

@@ -4,7 +4,7 @@ import { mount } from "./view.js";
 
 /**
  * @typedef {{get(name: string): any, set(name: string, value: unknown): void, save_changes(): void,
- *   on(event: string, action: () => void): void}} Model
+ *   on(event: string, action: (...details: any[]) => void): void, widget_manager: any}} Model
  */
 
 /** @param {Element} explorer */
@@ -35,7 +35,8 @@ function keepLetters(event) {
 export default {
   /** @param {{model: Model, el: HTMLElement}} widget */
   render({ model, el }) {
-    const view = mount(el, model.get("plan"), model.get("backdrops"), (request) => {
+    const view = mount(el, model.get("plan"), (request) => {
+      view.setWorking(true);
       model.set("request", request);
       model.save_changes();
     });
@@ -49,7 +50,13 @@ export default {
     show();
     model.on("change:frame", show);
     model.on("change:scenery", show);
-    model.on("change:working", () => view.setWorking(model.get("working")));
+    // A busy kernel says nothing, so the wait is timed here. Only a move by hand has an `updated_view`.
+    for (const id of model.get("plan").widgets) {
+      model.widget_manager.get_model(id).then((/** @type {Model} */ control) => {
+        control.on("change", (_, options) => options?.updated_view && view.setWorking(true));
+      });
+    }
+    const onButton = (/** @type {any} */ { target }) => target.closest("button") && view.setWorking(true);
 
     // The controls can be reached only once the view is on the page, which is when it gets a size.
     const placed = new ResizeObserver(() => {
@@ -57,6 +64,7 @@ export default {
       if (!(explorer instanceof HTMLElement)) return;
       nameSliders(explorer);
       explorer.addEventListener("click", takeFocus);
+      explorer.addEventListener("click", onButton);
       explorer.addEventListener("keydown", keepLetters);
       model.set("on_page", true);
       model.save_changes();

@@ -1,5 +1,6 @@
 """How an explorer lives in a notebook: beside a still picture, and no longer than its cell's output."""
 
+from base64 import b64encode
 from collections.abc import Callable
 from html import escape
 from typing import Any
@@ -19,10 +20,10 @@ _HIDE_DEAD_WIDGET = (
 )
 
 
-def still_html(address: str, alt: str) -> str:
+def still_html(png: bytes, alt: str) -> str:
     return (
         f'<div class="mlteach-still">{_HIDE_DEAD_WIDGET}'
-        f'<img alt="{escape(alt)}" width="{WIDTH}" src="{address}">'
+        f'<img alt="{escape(alt)}" width="{WIDTH}" src="data:image/png;base64,{b64encode(png).decode()}">'
         "<p><small>A still picture. Run the notebook to move the sliders.</small></p></div>"
     )
 
@@ -33,20 +34,24 @@ def display_with_still(bundle: dict[str, Any]) -> None:
     display(bundle, raw=True)
 
 
-def cells_run() -> int | None:
-    """A count that rises whenever a cell is run, or None outside IPython."""
-    return getattr(get_ipython(), "execution_count", None)
-
-
-def when_cell_runs_again(action: Callable[[], None]) -> None:
-    """Call `action` once, just before the cell that is now running is next run."""
+def follow_cells(after_any: Callable[[], None], before_own: Callable[[], None]) -> None:
+    """Call `after_any` when any cell has run, until the cell that is running now starts again: then `before_own`."""
     shell: Any = get_ipython()
-    cell = hasattr(shell, "kernel") and shell.get_parent().get("metadata", {}).get("cellId")
 
-    def before_cell(info: Any) -> None:
-        if info.cell_id == cell:
+    def running_cell() -> object:
+        metadata = shell.get_parent().get("metadata", {}) if hasattr(shell, "kernel") else {}
+        return metadata.get("cellId") or metadata.get("colab", {}).get("cell_id")
+
+    def after_cell(_: object) -> None:
+        after_any()
+
+    def before_cell(_: object) -> None:
+        if own and running_cell() == own:
             shell.events.unregister("pre_run_cell", before_cell)
-            action()
+            shell.events.unregister("post_run_cell", after_cell)
+            before_own()
 
-    if cell:
+    own = running_cell()
+    if shell is not None:
         shell.events.register("pre_run_cell", before_cell)
+        shell.events.register("post_run_cell", after_cell)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ParamSpec
 import numpy as np
 
 from mlteach.interaction import frames, handles
-from mlteach.interaction.controls import Control, Points, Slider
+from mlteach.interaction.controls import Choice, Control, Points, Slider
 from mlteach.interaction.readout import Numbers, format_number
 from mlteach.pictures.picture import Picture
 from mlteach.pictures.svg import UNITS
@@ -26,7 +26,7 @@ _OUTDATED = (
     "The same settings now give a different picture, probably because a variable or function that it uses has "
     "changed. Run this explorer's cell again."
 )
-_STOPPED = "Stopped before it finished. The controls are back where they were."
+STOPPED = "Stopped before it finished. The controls are back where they were."
 
 
 class Notice(ValueError):
@@ -51,7 +51,9 @@ class Scene:
                 raise TypeError(f"The control {name!r} must be a Slider or a Choice, not {control!r}.")
         self.picture, self.controls, self.alt = picture, dict(controls), alt
         self._start = {name: control.accept(control.start) for name, control in controls.items()}
-        self.buttons = {**(buttons or {}), "Reset": lambda: self._start}
+        self.inputs = {name: each for name, each in controls.items() if not isinstance(each, Points)}  # under the view
+        self.buttons = dict(buttons or {})
+        self.buttons.setdefault("Reset", lambda: self._start)
         self._draw, self._scenery = draw, scenery
         functions = {"draw": draw, "scenery": scenery} | {f"The button {k!r}": v for k, v in self.buttons.items()}
         self._names = {function: self._controls_named_by(function, role) for role, function in functions.items()}
@@ -65,7 +67,9 @@ class Scene:
         self._paint(self._start)
         picture.fix_legend()
         self._first_probe = self._probe()
-        self._repeatable = self._probe() == self._first_probe
+
+    def __repr__(self) -> str:
+        return f"<Explorer: {self.alt}>"
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -93,47 +97,53 @@ class Scene:
 
     def layout(self) -> dict[str, Any]:
         """What the view and its host need once."""
-        shown = {name: each for name, each in self.controls.items() if not isinstance(each, Points)}
-        controls = [{"name": name, **control.describe()} for name, control in shown.items()]
+        controls = [{"name": name, **control.describe()} for name, control in self.inputs.items()]
         return {**frames.layout(self.picture), "alt": self.alt, "controls": controls, "buttons": list(self.buttons)}
 
     def frame(self, *, whole: bool = True) -> dict[str, Any]:
         """What the view shows now. Unless `whole`, scenery that the last such frame had is left out."""
         return {
             **self._frames.marks(whole=whole),
-            "settings": {k: v for k, v in self._settings.items() if not isinstance(self.controls[k], Points)},
+            "settings": {name: self._settings[name] for name in self.inputs},
             "numbers": [[str(name), format_number(value)] for name, value in self.numbers.items()],
             "message": self.message,
             "stale": self._numbers is None,
         }
 
-    def answer(self, request: Mapping[str, Any], first: Callable[[], None] = lambda: None) -> dict[str, Any]:
-        """Call `first`, act on a request from the browser, and give the next frame. A fault becomes its message."""
+    def answer(self, request: Mapping[str, Any]) -> dict[str, Any]:
+        """Act on a request from the browser, and give the next frame. A fault becomes its message."""
         with suppress(Exception, KeyboardInterrupt), self._showing_problems():
-            first()
+            if request.get("check"):  # cells have run
+                self.forget_scenery()
+                self.notice_changes()
             if "press" in request:
                 self._press(request["press"])
             elif "drag" in request:
                 self._drag(**request["drag"])
             else:
-                self._move(self._accept({name: self._tidy(name, value) for name, value in request["set"].items()}))
+                self._move(self._accept({k: self._tidy(k, value) for k, value in request.get("set", {}).items()}))
         return {**self.frame(whole=False), "id": request.get("id"), "held": request.get("held", False)}
 
-    def notice_changes(self, *, redraw_scenery: bool = False) -> None:
-        """Find out whether `draw` has changed, so that its marks would no longer match the fixed ones."""
-        self._outdated = self._repeatable and self._probe() != self._first_probe
-        if self._outdated or redraw_scenery:
-            self._scenery_settings = None
-        if self._outdated:  # or perhaps `draw` only reads something that `scenery` leaves for it
+    def forget_scenery(self) -> None:
+        self._scenery_settings = None
+
+    def notice_changes(self) -> bool:
+        """Find out whether `draw` has changed, so that it no longer matches the fixed marks. True if that is news."""
+        before, outdated = self._outdated, self._probe() != self._first_probe
+        if outdated:  # unless `draw` only reads something that `scenery` leaves for it, or is random
+            self.forget_scenery()
             with suppress(Exception), self.picture.recording():
                 self._call(self._scenery, self._start)
-            self._outdated = self._probe() != self._first_probe
+            outdated = self._first_probe != self._probe() == self._probe()
+        self._outdated = outdated
+        return outdated != before
 
     def _probe(self) -> list[Any]:
-        """What `draw` gives at the start, and also away from it, where no term is likely to vanish."""
-        elsewhere = {name: each.off_centre for name, each in self.controls.items() if isinstance(each, Slider)}
+        """What `draw` gives at the start, and with every option away from it, where no term is likely to vanish."""
+        away = self._start | {name: each.off_centre for name, each in self.inputs.items() if isinstance(each, Slider)}
+        choices = {name: list(each.options) for name, each in self.inputs.items() if isinstance(each, Choice)}
         results: list[Any] = []
-        for settings in self._start, self._start | elsewhere:
+        for settings in self._start, away, *(away | {name: each} for name in choices for each in choices[name][1:]):
             try:
                 with self.picture.recording() as layers:
                     numbers = self._call(self._draw, settings)
@@ -227,17 +237,27 @@ class Scene:
         except Notice as notice:
             self.message = str(notice)
         except BaseException as error:
-            self.message = _STOPPED if isinstance(error, KeyboardInterrupt) else f"{type(error).__name__}: {error}"
+            self.message = STOPPED if isinstance(error, KeyboardInterrupt) else f"{type(error).__name__}: {error}"
             raise
 
 
+def explorer_class() -> Any:
+    """The notebook's widget or, in a Python with no ipywidgets such as the website's, the bare scene."""
+    try:
+        import ipywidgets  # noqa: F401
+    except ModuleNotFoundError:
+        return Scene
+    from mlteach.interaction.widget import Explorer
+
+    return Explorer
+
+
 def as_widget(make_scene: Callable[Arguments, Scene]) -> Callable[Arguments, "Explorer"]:
-    """Make a function return its scene as a notebook widget. `inspect.unwrap` gives the plain function back."""
+    """Make a function return its scene as an `explorer_class`. `inspect.unwrap` gives the plain function back."""
 
     @wraps(make_scene)
-    def make_explorer(*args: Arguments.args, **kwargs: Arguments.kwargs) -> "Explorer":
-        from mlteach.interaction.widget import Explorer
-
-        return Explorer.around(make_scene(*args, **kwargs))
+    def make_explorer(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Any:
+        scene, kind = make_scene(*args, **kwargs), explorer_class()
+        return scene if kind is Scene else kind.around(scene)
 
     return make_explorer

@@ -1,8 +1,9 @@
 """A scene in a notebook: a box of ipywidgets, in which anywidget carries the view."""
 
 import gc
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
 from importlib.resources import files
 from math import log10
@@ -14,32 +15,32 @@ import ipywidgets
 import traitlets
 
 from mlteach.interaction import notebook
-from mlteach.interaction.controls import Choice, Control, Points, Slider
-from mlteach.interaction.scene import Numbers, Scene, Settings
+from mlteach.interaction.controls import Choice, Control, Slider
+from mlteach.interaction.scene import STOPPED, Numbers, Scene, Settings
 from mlteach.pictures import drawing
 from mlteach.pictures.picture import Picture
 
-_SLOW = 0.15  # seconds; after a frame that took longer, the next one says that it is working
+_SLOW_CHECK = 0.3  # seconds; an explorer that takes longer does not hold up every cell, and is checked when touched
+_DEAF = 1  # seconds after an interrupt, in which the moves that were waiting arrive and are dropped
 _MOST_DECIMALS = 6  # that fit beside a slider
 
 
-def _source(name: str) -> str:
-    return files("mlteach.interaction").joinpath(name).read_text(encoding="utf-8")
+def _source(*names: str) -> str:
+    """The files as one text. A widget's module is loaded from text, so it cannot import its neighbours."""
+    texts = [files("mlteach.interaction").joinpath(name).read_text(encoding="utf-8") for name in names]
+    return re.sub(r"(?m)^import .*", "", "".join(texts))
 
 
 class View(anywidget.AnyWidget):
     """Its traits hold the whole picture, so that a reloaded page shows it again."""
 
-    # A widget's module is loaded from text, so it cannot import its neighbour.
-    _esm = _source("notebook.js").replace('import { mount } from "./view.js";', _source("view.js"))
-    _css = _source("view.css") + _source("notebook.css")
+    _esm = _source("elements.js", "handles.js", "panels.js", "view.js", "notebook.js")
+    _css = _source("view.css", "notebook.css")
 
     plan: Any = traitlets.Dict().tag(sync=True)
-    backdrops: Any = traitlets.Dict().tag(sync=True)
     scenery: Any = traitlets.List().tag(sync=True)
     frame: Any = traitlets.Dict().tag(sync=True)
     on_page: Any = traitlets.Bool().tag(sync=True)
-    working: Any = traitlets.Bool().tag(sync=True)
     # As a trait, it is throttled: one request is in flight, and only the newest waits.
     request: Any = traitlets.Dict().tag(sync=True, echo_update=False)
 
@@ -101,13 +102,13 @@ class Explorer(ipywidgets.VBox):
         return explorer
 
     def _build(self, scene: Scene) -> None:
-        self.scene, self._alt = scene, scene.alt
-        self._cells_run, self._slow, self._moving_controls = notebook.cells_run(), False, False
-        self._view = View(plan=scene.layout(), backdrops=drawing.backdrops(scene.picture))
-        self._view.observe(lambda change: self._answer(change.new), "request")
-        self._view.observe(lambda _: self._show(self.scene.frame(whole=False)), "on_page")
-        shown = {name: control for name, control in scene.controls.items() if not isinstance(control, Points)}
+        self.scene, self._alt, shown = scene, scene.alt, scene.inputs
+        self._cells_ran = self._slow = self._moving_controls = False
+        self._frames_shown, self._deaf_until = 0, 0.0
         self._controls = {name: _control_widget(control) for name, control in shown.items()}
+        self._view = View(plan=scene.layout() | {"widgets": [each.model_id for each in self._controls.values()]})
+        self._view.observe(lambda change: self._answer(change.new), "request")
+        self._view.observe(lambda _: self._show(), "on_page")
         for name, widget in self._controls.items():
             widget.description = shown[name].label
             widget.style.description_width = f"{0.62 * max(len(each.label) for each in shown.values()):.1f}em"
@@ -118,9 +119,9 @@ class Explorer(ipywidgets.VBox):
             button.on_click(lambda pressed: self._answer({"press": pressed.description}))
         button_row = ipywidgets.HBox(buttons, _dom_classes=["mlteach-buttons"])
         controls = ipywidgets.Box([*self._controls.values(), button_row], _dom_classes=["mlteach-controls"])
-        self._show(scene.frame(whole=False))
+        self._show()
         super().__init__([self._view, controls], _dom_classes=["mlteach-explorer"])
-        notebook.when_cell_runs_again(self._dispose)
+        notebook.follow_cells(self._after_cell, self._dispose)
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -134,44 +135,50 @@ class Explorer(ipywidgets.VBox):
 
     def set(self, /, **values: Any) -> None:
         """Move controls, as in ``explorer.set(w=0.8, b=0.5)``."""
-        with self._then_showing():
-            self.scene.set(**values)
+        self._act(lambda: self.scene.set(**values))
 
     def press(self, label: str) -> None:
         """Press the button that has this label."""
-        with self._then_showing():
-            self.scene.press(label)
+        self._act(lambda: self.scene.press(label))
 
-    @contextmanager
-    def _then_showing(self) -> Iterator[None]:
+    def _act(self, action: Callable[[], None]) -> None:
         try:
-            self._catch_up()
-            yield
+            action()
         finally:
-            self._show(self.scene.frame(whole=False))
+            self._show()
 
-    def _catch_up(self) -> None:
-        """Any cell that has run may have changed what the explorer's functions read."""
-        cells_run = notebook.cells_run()
-        if cells_run != self._cells_run or cells_run is None:
-            self.scene.notice_changes(redraw_scenery=cells_run is not None)
-            self._cells_run = cells_run
+    def _after_cell(self) -> None:
+        """Any cell may have changed what the explorer's functions read."""
+        self._cells_ran, started = True, perf_counter()
+        self.scene.forget_scenery()
+        if self.comm is not None and not self._slow:
+            with suppress(KeyboardInterrupt):
+                if self.scene.notice_changes():
+                    self._answer({})
+            self._slow = perf_counter() - started > _SLOW_CHECK
 
     def _on_move(self, name: str, change: Any) -> None:
         if not self._moving_controls:
             self._answer({"set": {name: change.new}})
 
     def _answer(self, request: Mapping[str, Any]) -> None:
-        started = perf_counter()
-        self._view.working = self._slow or "press" in request or notebook.cells_run() != self._cells_run
-        self._show(self.scene.answer(request, first=self._catch_up))
-        self._slow = perf_counter() - started > _SLOW
+        if perf_counter() < self._deaf_until:
+            self._show()
+            return
+        frame = self.scene.answer({**request, "check": self._cells_ran})
+        if frame["message"] == STOPPED:
+            self._deaf_until = perf_counter() + _DEAF
+        else:
+            self._cells_ran = False
+        self._show(frame)
 
-    def _show(self, frame: dict[str, Any]) -> None:
+    def _show(self, frame: dict[str, Any] | None = None) -> None:
+        frame = frame or self.scene.frame(whole=False)
+        self._frames_shown += 1  # so that the view, which is waiting, hears even of a frame like the last
         with self._view.hold_sync():
             if "scenery" in frame:
                 self._view.scenery = frame.pop("scenery")
-            self._view.frame, self._view.working = frame, False
+            self._view.frame = frame | {"count": self._frames_shown}
         self._moving_controls = True
         try:
             for name, value in frame["settings"].items():
@@ -200,7 +207,7 @@ class Explorer(ipywidgets.VBox):
             return {"text/plain": notebook.CLOSED}
         return {
             notebook.WIDGET_VIEW: {"version_major": 2, "version_minor": 0, "model_id": self.model_id},
-            "text/html": notebook.still_html(drawing.address(drawing.still(self.scene.picture)), self._alt),
+            "text/html": notebook.still_html(drawing.still(self.scene.picture), self._alt),
             "text/plain": repr(self),
         }
 

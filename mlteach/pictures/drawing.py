@@ -1,7 +1,5 @@
-"""What matplotlib draws: the axes and words behind a live picture, and the whole of a still one."""
+"""The still picture, which matplotlib draws."""
 
-from base64 import b64encode
-from contextlib import AbstractContextManager
 from io import BytesIO
 from typing import Any
 
@@ -17,40 +15,37 @@ from matplotlib.transforms import Affine2D, Bbox
 from PIL import Image
 
 from mlteach.pictures.marks import Mark
-from mlteach.pictures.panel import BOTTOM, KEY_HEIGHT, TOP, Panel
+from mlteach.pictures.panel import BOTTOM, KEY_TOP, TOP, Panel
 from mlteach.pictures.picture import Picture
 from mlteach.pictures.shapes import SWATCH_HEIGHT, SWATCH_WIDTH, dash_pattern, pen_strokes, shapes, swatch
-from mlteach.pictures.style import HEIGHT, INK, TEXT_SIZE, WIDTH
+from mlteach.pictures.style import HEIGHT, INK, TEXT_SIZE
+from mlteach.pictures.words import for_matplotlib
 
 DENSITY = 2  # of the images' pixels to a CSS pixel
-_TICK_LENGTH, _LEGEND_GAP = 4, 18
-
-
-def _course_style() -> AbstractContextManager[Any]:
-    """The same look, whatever the learner's own matplotlib settings are."""
-    return matplotlib.style.context(["default", {"font.size": TEXT_SIZE, "text.color": INK}])
+_TICK_LENGTH, _LEGEND_GAP, _LONGEST_SIDE_LABEL = 4, 18, 292
 
 
 class Sheet:
-    """A figure that is drawn on in CSS pixels, down from its top left corner."""
+    """A picture as it now stands, on a figure that is drawn on in CSS pixels, down from its top left corner."""
 
     def __init__(self, picture: Picture) -> None:
         self._picture = picture
         # Tall enough for a legend with a row for each entry. What is not used is cut off.
         self._height = HEIGHT + SWATCH_HEIGHT * len(picture.legend)
-        self.figure = Figure(figsize=(WIDTH / 100, self._height / 100), dpi=100 * DENSITY)
+        *self.lefts, self.width = np.cumsum([0, *(panel.width for panel in picture.panels)]).tolist()
+        self.figure = Figure(figsize=(self.width / 100, self._height / 100), dpi=100 * DENSITY)
         self._canvas = FigureCanvasAgg(self.figure)
-        self.lefts = np.cumsum([0, *(panel.width for panel in picture.panels[:-1])]).tolist()
         for panel, left in zip(picture.panels, self.lefts, strict=True):
             self._draw_axes(panel, left)
-        self.legend_boxes = self._write_legend()
+            self._draw_marks(panel, left)
+        self._bottom = HEIGHT + SWATCH_HEIGHT * self._draw_legend()
 
     def _origin(self, left: float, top: float = 0) -> Affine2D:
         return Affine2D().scale(1, -1).translate(left, self._height - top).scale(DENSITY)
 
     def _write(self, x: float, y: float, words: str, **look: Any) -> Text:
         look = {"ha": "center", "va": "center"} | look
-        return self.figure.text(x, y, words, transform=self._origin(0), **look)
+        return self.figure.text(x, y, for_matplotlib(words), transform=self._origin(0), **look)
 
     def _write_within(self, left: float, right: float, x: float, y: float, words: str, **look: Any) -> None:
         """Centred on x if there is room, or else moved over, or else made smaller."""
@@ -65,12 +60,12 @@ class Sheet:
         axes, right, gap = panel.axes, left + panel.width, (np.nan, np.nan)
         middle = left + (axes.left + axes.right) / 2
         keyed = any(each.has_surface for each in self._picture.panels)
-        title_y = TOP - 8 - KEY_HEIGHT * keyed
+        title_y = KEY_TOP - 5 if keyed else TOP - 8
         self._write_within(left, right, middle, title_y, axes.title, va="baseline", size=TEXT_SIZE + 0.5)
         self._write_within(left, right, middle, HEIGHT - 7, axes.x.label, va="baseline")
         side_label = self._write(left + 12, (TOP + BOTTOM) / 2, axes.y.label, rotation=90)
-        length, room = side_label.get_window_extent().height / DENSITY, HEIGHT - 2 * KEY_HEIGHT
-        side_label.set_fontsize(TEXT_SIZE * room / max(length, room))
+        length = side_label.get_window_extent().height / DENSITY
+        side_label.set_fontsize(TEXT_SIZE * _LONGEST_SIDE_LABEL / max(length, _LONGEST_SIDE_LABEL))
         lines: list[tuple[float, float]] = []
         if axes.x.label or axes.xticks:
             lines += [(axes.left, BOTTOM), (axes.right, BOTTOM), gap]
@@ -86,24 +81,31 @@ class Sheet:
             self._write(left + axes.left - 7, y, words, ha="right", va="center_baseline", size=TEXT_SIZE - 1)
         self.draw(Mark("path", np.reshape(lines, (-1, 2)), INK, width=0.8, alpha=0.75), left)
 
-    def _write_legend(self) -> list[tuple[int, int, int]]:
-        """The labels in centred rows, with room for their swatches. Returns each one's left, top and width."""
+    def _draw_marks(self, panel: Panel, left: float) -> None:
+        window = Bbox([[panel.axes.left, BOTTOM], [panel.axes.right, TOP]])
+        for marks in (panel.fixed, panel.scenery, panel.moving):
+            for shape in shapes([mark for mark in marks if not mark.follows_pointer], panel.axes):
+                self.draw(shape, left, window=window)
+        for handle in (mark for mark in panel.marks if mark.follows_pointer):
+            self.draw(shapes([handle], panel.axes)[0], left)
+
+    def _draw_legend(self) -> int:
+        """In centred rows. Returns how many."""
+        marks = list(self._picture.legend.values())
         texts = [self._write(0, 0, label, ha="left", va="baseline") for label in self._picture.legend]
-        widths = np.array([int(text.get_window_extent().width / DENSITY) + 7 for text in texts])
-        spans = widths + SWATCH_WIDTH + _LEGEND_GAP
+        spans = np.array([text.get_window_extent().width // DENSITY + 7 + SWATCH_WIDTH + _LEGEND_GAP for text in texts])
         rows: list[Any] = []
         for count in range(1, len(texts) + 1):
             rows = np.array_split(np.arange(len(texts)), count)
-            if all(spans[row].sum() <= WIDTH for row in rows):
+            if all(spans[row].sum() <= self.width for row in rows):
                 break
-        boxes = []
         for number, row in enumerate(rows):
-            left, top = int(WIDTH - spans[row].sum() + _LEGEND_GAP) // 2, HEIGHT + SWATCH_HEIGHT * number
+            left, top = int(self.width - spans[row].sum() + _LEGEND_GAP) // 2, HEIGHT + SWATCH_HEIGHT * number
             for entry in row:
                 texts[entry].set_position((left + SWATCH_WIDTH + 5, top + 16))
-                boxes.append((left + SWATCH_WIDTH, top, int(widths[entry])))
+                self.draw(swatch(marks[entry]), left, top)
                 left += int(spans[entry])
-        return boxes
+        return len(rows)
 
     def draw(self, shape: Mark, left: float, top: float = 0, window: Bbox | None = None) -> None:
         order = len(self.figure.artists)
@@ -111,10 +113,10 @@ class Sheet:
         if len(points) == 0:
             return
         if shape.kind == "text":
-            look = {"ha": shape.align, "size": shape.size, "color": shape.colour, "parse_math": False}
+            look = {"ha": shape.align, "size": shape.size, "color": shape.colour}
             weight = "bold" if shape.bold else "normal"
             x, y = points[0] + (left, top)
-            self._write(x, y, shape.label, va="center", weight=weight, zorder=order, **look)
+            self._write(x, y, shape.label.replace("$", r"\$"), va="center", weight=weight, zorder=order, **look)
             return
         dashes = [length / shape.width for length in dash_pattern(shape) if shape.width]
         patch = PathPatch(
@@ -135,58 +137,16 @@ class Sheet:
 
     def image(self) -> Image.Image:
         self._canvas.draw()
-        bottom = max((top + SWATCH_HEIGHT for _, top, _ in self.legend_boxes), default=HEIGHT)
-        return Image.fromarray(np.asarray(self._canvas.buffer_rgba())[: DENSITY * bottom])
-
-
-def _png(image: Image.Image, **options: Any) -> bytes:
-    file = BytesIO()
-    image.save(file, "PNG", **options)
-    return file.getvalue()
-
-
-def address(png: bytes) -> str:
-    return f"data:image/png;base64,{b64encode(png).decode()}"
-
-
-def backdrops(picture: Picture) -> dict[str, Any]:
-    """Each panel's axes and words, and each label of the legend, as ink on a clear ground."""
-    with _course_style():
-        sheet = Sheet(picture)
-        sheet.figure.set_facecolor("none")
-        ink = sheet.image().getchannel("A").point(lambda alpha: alpha // 16)
-
-    def cut(left: int, top: int, width: int, height: int) -> str:
-        piece = ink.crop((DENSITY * left, DENSITY * top, DENSITY * (left + width), DENSITY * (top + height)))
-        piece.putpalette(bytes.fromhex(INK[1:]) * 16)
-        return address(_png(piece, transparency=bytes(range(0, 256, 17))))
-
-    return {
-        "panels": [cut(left, 0, panel.width, HEIGHT) for panel, left in zip(picture.panels, sheet.lefts, strict=True)],
-        "legend": [cut(left, top, width, SWATCH_HEIGHT) for left, top, width in sheet.legend_boxes],
-    }
-
-
-def whole_sheet(picture: Picture) -> Sheet:
-    """The picture as it now stands."""
-    with _course_style():
-        sheet = Sheet(picture)
-        for panel, left in zip(picture.panels, sheet.lefts, strict=True):
-            window = Bbox([[panel.axes.left, BOTTOM], [panel.axes.right, TOP]])
-            for marks in (panel.fixed, panel.scenery, panel.moving):
-                for shape in shapes([mark for mark in marks if not mark.follows_pointer], panel.axes):
-                    sheet.draw(shape, left, window=window)
-            for handle in (mark for mark in panel.marks if mark.follows_pointer):
-                sheet.draw(shapes([handle], panel.axes)[0], left)
-        for mark, (left, top, _) in zip(picture.legend.values(), sheet.legend_boxes, strict=True):
-            sheet.draw(swatch(mark), left - SWATCH_WIDTH, top)
-    return sheet
+        return Image.fromarray(np.asarray(self._canvas.buffer_rgba())[: DENSITY * self._bottom])
 
 
 def still(picture: Picture) -> bytes:
     """The picture as it now stands, as a PNG."""
-    with _course_style():
-        image = whole_sheet(picture).image().convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
+    # The same look, whatever the learner's own matplotlib settings are.
+    with matplotlib.style.context(["default", {"font.size": TEXT_SIZE, "text.color": INK}]):
+        image = Sheet(picture).image().convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
     # Averaging with the faintest edges turns the white ground a little grey.
     image.putpalette([255 if channel > 252 else channel for channel in image.getpalette() or []])
-    return _png(image)
+    file = BytesIO()
+    image.save(file, "PNG")
+    return file.getvalue()

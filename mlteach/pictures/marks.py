@@ -6,6 +6,7 @@ from typing import Any, Literal, TypedDict
 
 from mlteach.maths.checks.inputs import Array
 
+Kind = Literal["path", "markers", "text"]
 # What dragging a mark changes: the sliders for its x and its y, a function from (x, y) to settings, or `Points`.
 Moves = tuple[str | None, str | None] | Callable[[float, float], Mapping[str, Any]] | str
 
@@ -23,7 +24,7 @@ class Look(TypedDict, total=False):
 
 @dataclass(eq=False)
 class Mark:
-    kind: Literal["path", "markers", "text"]
+    kind: Kind
     points: Array  # a row for each (x, y); a row of NaN lifts the pen
     colour: str
     label: str = ""  # for the legend, or the words themselves of a text

@@ -3,8 +3,7 @@
 Each mark takes a `Role` for its look and a `label` for the picture's legend, and is recorded as data.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Literal, Unpack
@@ -14,13 +13,17 @@ from numpy.typing import ArrayLike
 
 from mlteach.maths.checks.inputs import Array
 from mlteach.pictures.contours import regions, round_levels
-from mlteach.pictures.marks import Look, Mark, Moves
+from mlteach.pictures.marks import Kind, Look, Mark, Moves
 from mlteach.pictures.scales import DIGIT_WIDTH, Axis, Scale, Spacing, Ticks
 from mlteach.pictures.style import DATA, HEIGHT, MODEL, PAPER, SURFACE_BANDS, TEXT_SIZE, Role
 
 # In pixels from the top left corner. Above the box are the title, and the key of a surface.
-TOP, BOTTOM, KEY_HEIGHT = 44, HEIGHT - 46, 19
+TOP, BOTTOM = 44, HEIGHT - 46
+KEY_TOP, _KEY_BOTTOM = TOP - 26, TOP - 11  # clear of a ring on the box's edge
 _RIGHT_MARGIN, _LABEL_HEIGHT = 16, 23
+
+# While an explorer draws, every mark comes here, even one that strays onto another explorer's panel.
+recorded: ContextVar[dict["Panel", list[Mark]] | None] = ContextVar("recorded", default=None)
 
 
 @dataclass(frozen=True)
@@ -52,16 +55,21 @@ def _columns(*values: ArrayLike) -> tuple[Array, ...]:
     return tuple(np.broadcast_arrays(*columns))
 
 
+def _role(role: Role) -> Role:
+    if not isinstance(role, Role):
+        raise TypeError(f"A mark takes its colour from a role, such as ml.MODEL, ml.TRUTH or ml.DATA, not {role!r}.")
+    return role
+
+
 class Panel:
     """`fixed` holds what is drawn once, and `scenery` and `moving` what an explorer drew last."""
 
     def __init__(self, width: int) -> None:
         self.width = width
-        self.has_surface = False
+        self.has_surface = self.on_paper = False
         self.fixed: list[Mark] = []
         self.scenery: list[Mark] = []
         self.moving: list[Mark] = []
-        self._recording = self.fixed
         self._axes: Axes | None = None
 
     @property
@@ -74,15 +82,6 @@ class Panel:
             raise ValueError('A panel has no axes yet. Start with panel.setup("Title", ("x", 0, 1), ("y", 0, 1)).')
         return self._axes
 
-    @contextmanager
-    def recording(self) -> Iterator[list[Mark]]:
-        """Collect what the block draws, instead of adding it to the fixed marks."""
-        self._recording = []
-        try:
-            yield self._recording
-        finally:
-            self._recording = self.fixed
-
     def setup(
         self,
         title: str,
@@ -93,24 +92,34 @@ class Panel:
         yscale: Spacing = "linear",
         xticks: Ticks | None = None,
         yticks: Ticks | None = None,
+        paper: bool = False,
     ) -> None:
-        """Name the panel and fix its limits. An axis with no label and no ticks is not drawn."""
-        if self._recording is not self.fixed:
+        """Name the panel and fix its limits. An axis with no label and no ticks is not drawn.
+
+        With `paper`, its ground stays white in a dark theme, so that a stronger shade is darker there too.
+        """
+        if recorded.get() is not None:
             raise ValueError("A panel's axes stay still, so call setup before making the explorer, not while it draws.")
         across, up = Scale(*x, xscale), Scale(*y, yscale)
         side_ticks = up.ticks(yticks)
         left = 10 + _LABEL_HEIGHT * bool(up.label) + DIGIT_WIDTH * max(map(len, side_ticks.values()), default=0)
         right = self.width - _RIGHT_MARGIN
         self._axes = Axes(title, across, up, across.ticks(xticks, right - left), side_ticks, round(left), right)
+        if paper:
+            self._lay_paper()
 
-    def _add(
-        self, kind: Literal["path", "markers", "text"], points: Array, role: Role, label: str, **look: Any
-    ) -> None:
-        self._recording.append(Mark(kind, points, role.colour, label, **look))
+    def _lay_paper(self) -> None:
+        self.on_paper = True
+        self.boxes(self.axes.x.low, self.axes.y.low, self.axes.x.high, self.axes.y.high, PAPER, alpha=1, layer=0)
+
+    def _add(self, kind: Kind, points: Array, role: Role, label: str = "", **look: Any) -> None:
+        layers = recorded.get()
+        marks = self.fixed if layers is None else layers.setdefault(self, [])
+        marks.append(Mark(kind, points, _role(role).colour, label, **look))
 
     def curve(self, x: ArrayLike, y: ArrayLike, role: Role, label: str = "", **look: Unpack[Look]) -> None:
         """A line through the points. With a `marker`, the points are marked too."""
-        plain = {"dashes": role.dashes, "width": 2.2, "layer": 3}
+        plain = {"dashes": _role(role).dashes, "width": 2.2, "layer": 3}
         self._add("path", np.column_stack(_columns(x, y)), role, label, **plain | look)
         if "marker" in look:
             self.points(x, y, role, **look)
@@ -126,8 +135,8 @@ class Panel:
         **look: Unpack[Look],
     ) -> None:
         """Markers. If `moves` names a `Points` control, these are its points, and each can be dragged."""
-        plain = {"marker": role.marker, "size": 4.5, "width": 1.2, "layer": 4, "moves": moves, "anywhere": False}
-        self._add("markers", np.column_stack(_columns(x, y)), role, label, **plain | look)
+        plain = {"marker": _role(role).marker, "size": 4.5, "width": 1.2, "layer": 4, "anywhere": False}
+        self._add("markers", np.column_stack(_columns(x, y)), role, label, moves=moves, **plain | look)
 
     def mark(
         self,
@@ -144,7 +153,7 @@ class Panel:
         across, up = self.axes.x, self.axes.y
         beyond = {"^": y > up.high, "v": y < up.low, ">": x > across.high, "<": x < across.low}
         # A ring, so that an optimum still shows when the point sits on it.
-        usual = look.get("marker", "ring" if role.marker == "o" else role.marker)
+        usual = look.get("marker", "ring" if _role(role).marker == "o" else role.marker)
         marker = next((arrow for arrow, outside in beyond.items() if outside), usual)
         bold = {"size": 13 if marker in ("*", "ring") else 8, "width": 2.8, "layer": 6 if marker == "ring" else 5}
         point = np.clip([[x, y]], [across.low, up.low], [across.high, up.high]).astype(float)
@@ -163,7 +172,7 @@ class Panel:
     ) -> None:
         """Separate strokes from each (x0, y0) to its (x1, y1): stems, residuals."""
         strokes = np.column_stack(_columns(x0, y0, x1, y1, np.nan, np.nan)).reshape(-1, 2)
-        self._add("path", strokes, role, label, **{"dashes": role.dashes, "width": 1.3, "layer": 2} | look)
+        self._add("path", strokes, role, label, **{"dashes": _role(role).dashes, "width": 1.3, "layer": 2} | look)
 
     def rule(
         self,
@@ -183,7 +192,7 @@ class Panel:
         up = (self.axes.y.low, self.axes.y.high) if y is None else (y, y)
         if isinstance(moves, str):
             moves = (moves, None) if y is None else (None, moves)
-        plain = {"dashes": role.dashes, "width": 1.3, "layer": 2, "moves": moves, "anywhere": anywhere}
+        plain = {"dashes": _role(role).dashes, "width": 1.3, "layer": 2, "moves": moves, "anywhere": anywhere}
         self._add("path", np.column_stack(_columns(across, up)), role, label, **plain | look)
 
     def region(self, outline: Array, role: Role, label: str = "", **look: Unpack[Look]) -> None:
@@ -266,19 +275,19 @@ class Panel:
         if len(heights) >= len(SURFACE_BANDS):
             raise ValueError(f"A surface has at most {len(SURFACE_BANDS) - 1} levels, not {len(heights)}.")
         self.has_surface = True
-        self.boxes(self.axes.x.low, self.axes.y.low, self.axes.x.high, self.axes.y.high, PAPER, alpha=1, layer=0)
+        self._lay_paper()
         # Laid one on another from the highest down, the regions have half the outline of bands, and no seams.
         below = regions(x, y, loss, [(-np.inf, height) for height in (np.inf, *heights[::-1])])
-        for outline, colour in zip(below, SURFACE_BANDS[len(heights) :: -1], strict=True):
-            self._recording.append(Mark("path", outline, colour, filled=True))
+        for outline, shade in zip(below, SURFACE_BANDS[len(heights) :: -1], strict=True):
+            self._add("path", outline, shade, filled=True)
         self._key(heights)
 
     def _key(self, heights: Array) -> None:
         edges = np.linspace(self.axes.left, self.axes.right, len(heights) + 2)
-        top, bottom = TOP - KEY_HEIGHT, TOP - 3
-        for (left, right), colour in zip(pairwise(edges), SURFACE_BANDS, strict=False):
+        top, bottom = KEY_TOP, _KEY_BOTTOM
+        for (left, right), shade in zip(pairwise(edges), SURFACE_BANDS, strict=False):
             swatch = self.axes.values(np.array([(left, top), (right, top), (right, bottom), (left, bottom)]))
-            self._recording.append(Mark("path", swatch, colour, filled=True, clipped=False))
+            self._add("path", swatch, shade, filled=True, clipped=False)
         for edge, height in list(zip(edges[1:], heights, strict=False))[1::2]:
             text = f"{height + 0:.{5 if abs(height) < 1e5 else 1}g}".replace("-", "−").replace("e+0", "e")
             ((x, y),) = self.axes.values(np.array([(edge, (top + bottom) / 2)]))

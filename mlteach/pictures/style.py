@@ -28,7 +28,8 @@ PAPER = Role("#FFFFFF", "-", "o")  # the ground of a surface, which stays pale i
 _CLASS_COLOURS = ("#008F68", "#B07D00", "#C2609A", "#56B4E9", "#6A3D9A", "#8A8A8A", "#882255")
 
 # From low loss to high. Neighbours differ by at least 16 in a channel, or a PNG's palette would merge them.
-SURFACE_BANDS = ("#FFFDEE", "#EEEDE6", "#DDDDDC", "#CCCDD2", "#BBBDC7", "#AAADBC", "#999DB1", "#888DA6")
+_SHADES = ("#FFFDEE", "#EEEDE6", "#DDDDDC", "#CCCDD2", "#BBBDC7", "#AAADBC", "#999DB1", "#888DA6")
+SURFACE_BANDS = [Role(shade, "-", "o") for shade in _SHADES]
 
 
 def class_role(label: int) -> Role:

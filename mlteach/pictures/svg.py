@@ -47,10 +47,9 @@ def _lines_of_text(shape: Mark) -> list[Element]:
     if np.isnan(shape.points).any():
         return []
     lines, size, (x, y) = shape.label.split("\n"), UNITS * POINT * shape.size, in_units(shape.points[0])
-    style = f"fill:{paint(shape.colour)};font-size:{size:.0f}px;text-anchor:{_ANCHORS[shape.align]};"
-    style += "font-weight:bold" if shape.bold else ""
-    first = y - 0.6 * size * (len(lines) - 1)
-    return [{"text": line, "x": x, "y": round(first + 1.2 * size * i), "style": style} for i, line in enumerate(lines)]
+    style = f"fill:{paint(shape.colour)};--size:{size:.0f}px;text-anchor:{_ANCHORS[shape.align]};"
+    place = {"x": x, "y": y, "style": style + ("font-weight:bold" if shape.bold else "")}
+    return [{"text": line, "dy": f"{1.2 * i - 0.6 * (len(lines) - 1):.1f}em", **place} for i, line in enumerate(lines)]
 
 
 def elements(shapes: list[Mark]) -> list[Element]:

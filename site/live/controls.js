@@ -1,5 +1,6 @@
 // An explorer's sliders, menus and buttons, as the browser's own controls.
 
+import { unlessScrolling } from "../../mlteach/interaction/handles.js";
 import { button, make } from "./dom.js";
 
 const MOST_DECIMALS = 6;
@@ -34,7 +35,26 @@ function slider({ name, label, low, high, step, log, decimals }, set) {
     set(value);
   }
 
-  track.oninput = () => move(clamp(log ? 10 ** track.valueAsNumber : track.valueAsNumber));
+  const follow = () => move(clamp(log ? 10 ** track.valueAsNumber : track.valueAsNumber));
+  // A browser moves the thumb as soon as a finger lands, though it may be about to scroll. So that move is held back.
+  /** @type {{before: string, wanted: string} | null} */
+  let touch = null;
+  track.onpointerdown = (event) => {
+    touch = event.pointerType === "mouse" ? null : { before: track.value, wanted: track.value };
+    if (!touch) return;
+    unlessScrolling(event, () => {
+      if (touch && touch.wanted !== touch.before) {
+        track.value = touch.wanted;
+        follow();
+      }
+      touch = null;
+    });
+  };
+  track.onkeydown = track.ontouchend = track.ontouchcancel = () => void (touch = null);
+  track.oninput = () => {
+    if (touch) [touch.wanted, track.value] = [track.value, touch.before];
+    else follow();
+  };
   box.onfocus = box.onclick = () => box.value === shown && box.select();
   box.onchange = () => {
     if (Number.isNaN(box.valueAsNumber)) box.value = shown;

@@ -6,41 +6,40 @@ import { button, find, findAll, make } from "./dom.js";
 import { Python } from "./python.js";
 
 /** @typedef {{request: any, resolvers: ((frame: any) => void)[]}} Waiting */
+/** @typedef {(request: any) => Promise<any>} Ask */
 
 class Explorer {
   #element;
-  #number;
-  #call;
-  #settings;
   #view;
   #controls;
   #picture = make("div", { className: "live-view", inert: true });
   #status;
-  /** @type {Python | undefined} */
-  #python;
+  /** @type {Ask | undefined} */
+  #ask;
   /** The request in flight, and those behind it. @type {Waiting[]} */
   #queue = [];
   #onFailure;
 
   /**
-   * Shows the first frame, which the build stored, so that nothing on the page moves when Python arrives.
+   * Shows the first frame at once, so that nothing on the page moves when Python arrives.
    * @param {HTMLElement} element
-   * @param {number} number
+   * @param {{layout: any, frame: any}} scene
    * @param {(error: Error) => void} onFailure
    */
-  constructor(element, number, onFailure) {
-    const { call, settings, layout, backdrops, frame } = JSON.parse(find(element, "script").textContent ?? "");
+  constructor(element, { layout, frame }, onFailure) {
     this.#element = Object.assign(element, { explorer: this });
-    this.#number = number;
-    this.#call = call;
-    this.#settings = settings;
     this.#onFailure = onFailure;
     this.#status = find(element, ".live-status");
     this.#controls = makeControls(layout, (request) => this.request(request));
     this.#status.before(this.#picture, this.#controls.element);
-    this.#view = mount(this.#picture, layout, backdrops, (request) => this.request(request));
+    this.#view = mount(this.#picture, layout, (request) => this.request(request));
     this.#show(frame);
     element.classList.add("mounted");
+  }
+
+  /** Fit the panels to their room now. Left alone, that happens before the next paint. */
+  fit() {
+    this.#view.fit();
   }
 
   /**
@@ -54,14 +53,12 @@ class Explorer {
     this.#status.replaceChildren(...status);
   }
 
-  /** @param {Python} python */
-  async open(python) {
-    const { frame, problem } = await python.ask("open", this.#number, this.#call, this.#settings);
-    if (problem) {
-      this.setState("still", `A still picture. ${problem}`);
-      return;
-    }
-    this.#python = python;
+  /**
+   * @param {Ask} ask
+   * @param {any} frame
+   */
+  connect(ask, frame) {
+    this.#ask = ask;
     this.#show(frame);
     this.setState("live");
   }
@@ -87,6 +84,7 @@ class Explorer {
     this.#element.ariaBusy = "true";
     try {
       for (let answer = this.#sendFirst(); answer; ) {
+        this.#view.setWorking(true);
         const frame = await answer;
         const [{ resolvers }] = this.#queue.splice(0, 1);
         answer = this.#sendFirst(); // Python works on the next frame while this one is drawn
@@ -103,8 +101,7 @@ class Explorer {
 
   #sendFirst() {
     const request = this.#queue[0]?.request;
-    this.#view.setWorking(request?.press !== undefined);
-    return request && this.#python?.ask("answer", this.#number, request);
+    return request && this.#ask?.(request);
   }
 
   /** @param {any} frame */
@@ -114,9 +111,26 @@ class Explorer {
   }
 }
 
+/**
+ * Show a scene that a cell has made, in an empty element.
+ * @param {HTMLElement} element
+ * @param {{layout: any, frame: any}} scene `scene.layout()` and `scene.frame()`
+ * @param {Ask} ask Resolves to `scene.answer(request)`.
+ */
+export function showScene(element, scene, ask) {
+  element.classList.add("live-explorer", "mathjax_ignore");
+  element.append(make("p", { className: "live-status", role: "status" }));
+  const stop = (/** @type {string} */ words) => explorer.setState("failed", words);
+  const explorer = new Explorer(element, scene, ({ message }) => stop(message));
+  explorer.connect(ask, scene.frame);
+  return { stop, refresh: () => void explorer.request({ check: true }) };
+}
+
 /** @param {ParentNode} root */
 export function startExplorers(root) {
-  const explorers = findAll(root, ".live-explorer:has(script)").map((element, n) => new Explorer(element, n, fail));
+  const elements = findAll(root, ".live-explorer:has(script)");
+  const records = elements.map((element) => JSON.parse(find(element, "script").textContent ?? ""));
+  const explorers = elements.map((element, number) => new Explorer(element, records[number], fail));
 
   /** @param {Error} error */
   function fail({ message }) {
@@ -128,7 +142,11 @@ export function startExplorers(root) {
     try {
       const python = new Python((words) => explorers.forEach((explorer) => explorer.setState("loading", words)));
       await python.ready;
-      for (const explorer of explorers) await explorer.open(python);
+      for (const [number, { call, settings }] of records.entries()) {
+        const { frame, problem } = await python.ask("open", number, call, settings);
+        if (problem) explorers[number].setState("still", `A still picture. ${problem}`);
+        else explorers[number].connect((request) => python.ask("answer", number, request), frame);
+      }
     } catch (error) {
       fail(/** @type {Error} */ (error));
     }

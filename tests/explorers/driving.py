@@ -3,6 +3,7 @@
 import json
 from itertools import combinations, product
 
+import matplotlib.style
 import numpy as np
 import pytest
 
@@ -10,7 +11,7 @@ from mlteach.interaction.controls import Choice, Points, Slider
 from mlteach.interaction.handles import handles
 from mlteach.interaction.readout import format_number
 from mlteach.pictures import drawing
-from mlteach.pictures.style import WIDTH
+from mlteach.pictures.style import TEXT_SIZE
 from mlteach.pictures.svg import UNITS
 
 SMALLEST_TYPE = 9  # points
@@ -94,10 +95,11 @@ def assert_numbers(explorer, expected):
 
 def assert_legible(explorer):
     """No words are tiny, cross the edge of their panel, or run into other words."""
-    sheet = drawing.whole_sheet(scene(explorer).picture)
+    with matplotlib.style.context(["default", {"font.size": TEXT_SIZE}]):
+        sheet = drawing.Sheet(scene(explorer).picture)
     texts = [text for text in sheet.figure.texts if text.get_text()]
     boxes = [(text.get_text(), text.get_window_extent().padded(-2)) for text in texts]
-    edges = drawing.DENSITY * np.array([*sheet.lefts, WIDTH])
+    edges = drawing.DENSITY * np.array([*sheet.lefts, sheet.width])
     for text, (words, box) in zip(texts, boxes, strict=True):
         assert text.get_fontsize() >= SMALLEST_TYPE, f"{words!r} is too long for its panel"
         crossed = edges[[0, -1]] if words in scene(explorer).picture.legend else edges

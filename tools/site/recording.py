@@ -17,7 +17,6 @@ from traitlets.config import Config
 
 import mlteach as ml
 from mlteach.interaction.scene import Scene
-from mlteach.pictures.drawing import backdrops
 from tools.site.storing import NotStorable, store
 
 
@@ -66,7 +65,7 @@ class Recorder:
         if "reason" in call:
             return call
         scene = widget.scene
-        view = {"layout": scene.layout(), "backdrops": backdrops(scene.picture), "frame": scene.frame()}
+        view = {"layout": scene.layout(), "frame": scene.frame()}
         return call | view | {"settings": scene.settings}
 
 
