@@ -17,7 +17,7 @@ let queue = Promise.resolve();
 
 async function start() {
   const python = new Python((words) => listener?.onProgress(words));
-  python.onPrint = (text) => listener?.onPrint(text);
+  python.onOutput = (output) => output.kind === "printed" && listener?.onPrint(output.text);
   await python.ready;
   await python.ask("prepare");
   return python;
@@ -60,8 +60,8 @@ async function run(name, source) {
   listener?.onProgress("Checking…");
   const timer = setTimeout(() => python.stop(TOO_SLOW), LIMIT_SECONDS * 1000);
   try {
-    const feedback = await python.ask("check", name, source);
-    if (feedback.html.includes("MemoryError")) replace(python); // a worker gives memory back only by ending
+    const feedback = await python.ask("run", name, source, [], name);
+    if (feedback.outOfMemory) replace(python); // a worker gives memory back only by ending
     return feedback;
   } catch (error) {
     replace(python);

@@ -4,8 +4,8 @@ const STALLED_SECONDS = 90;
 
 /** One Python. It answers requests in order, and after a failure or `stop` it rejects them all. */
 export class Python {
-  /** Called with whatever an answer to an exercise prints. @type {(text: string) => void} */
-  onPrint = () => {};
+  /** Called with each thing that a running cell shows. @type {(output: any) => void} */
+  onOutput = () => {};
   /** @type {Worker | undefined} */
   #worker;
   /** @type {{resolve: (answer: any) => void, reject: (error: Error) => void}[]} */
@@ -43,7 +43,7 @@ export class Python {
     this.#worker.onmessage = ({ data }) => {
       if (this.#failure) return;
       if ("failed" in data) this.stop(data.failed);
-      if ("printed" in data) this.onPrint(data.printed);
+      if ("output" in data) this.onOutput(JSON.parse(data.output));
       if ("progress" in data && !started) progress(data.progress);
       if ("answer" in data) {
         started = true;

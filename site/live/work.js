@@ -1,7 +1,7 @@
 // A learner's answers, kept in the browser. docs/website.md gives the format.
 
 const VERSION = 1;
-const COURSE = new URL("../..", import.meta.url).pathname;
+const COURSE = new URL("../../../..", import.meta.url).pathname;
 const PREFIX = `mlteach:${COURSE}:`;
 
 /** @typedef {{answer: string, passed: boolean}} Work */

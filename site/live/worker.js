@@ -1,7 +1,6 @@
 // Python, off the page's thread. python.js starts this worker and talks to it.
 
-const MOST_MEMORY_BYTES = 512 * 2 ** 20;
-const WASM_PAGE_BYTES = 2 ** 16;
+import { install, limitMemory } from "./interpreter.js";
 
 /** @param {unknown} error */
 function fail(error) {
@@ -10,15 +9,6 @@ function fail(error) {
   postMessage({
     failed: message.startsWith("Traceback") ? (message.match(/^\w+Error\b.*/m)?.[0] ?? message) : message,
   });
-}
-
-/** Make Python raise MemoryError well before the 4 GB that Pyodide allows, at which a phone would kill the page. */
-function limitMemory() {
-  const { grow } = WebAssembly.Memory.prototype;
-  WebAssembly.Memory.prototype.grow = function (/** @type {number} */ pages) {
-    if (this.buffer.byteLength + pages * WASM_PAGE_BYTES > MOST_MEMORY_BYTES) throw new RangeError("Out of memory");
-    return grow.call(this, pages);
-  };
 }
 
 /**
@@ -55,16 +45,13 @@ function watchLoading(total) {
   };
 }
 
-/**
- * @param {string} address
- * @param {RequestCache} cache
- */
-async function download(address, cache) {
-  return (await fetch(address, { cache })).arrayBuffer();
+/** @param {string} address */
+async function download(address) {
+  return (await fetch(address)).arrayBuffer();
 }
 
 async function start() {
-  const listing = await fetch("python.json", { cache: "no-cache" }).catch(() => Response.error());
+  const listing = await fetch("python.json").catch(() => Response.error());
   if (!listing.ok) throw new Error("python.json could not be downloaded");
   const { folder, bytes } = await listing.json();
   const indexURL = new URL(`${folder}/`, import.meta.url).href;
@@ -72,17 +59,16 @@ async function start() {
   watchLoading(bytes);
   const [pyodide, ...archives] = await Promise.all([
     import(`${indexURL}pyodide.mjs`).then(({ loadPyodide }) => loadPyodide({ indexURL })),
-    download(`${indexURL}packages.zip`, "default"),
-    download("course.zip", "no-cache"),
+    download(`${indexURL}packages.zip`),
+    download("course.zip"),
   ]);
-  pyodide.setStdin({ error: true });
-  const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
-  for (const archive of archives) pyodide.unpackArchive(archive, "zip", { extractDir });
-  const { respond } = pyodide.pyimport("in_browser.requests");
+  const respond = install(pyodide, archives);
+  // WebKit ends a worker only while it runs JavaScript. Watching for an interrupt makes a Python loop call some.
+  pyodide.setInterruptBuffer(new Uint8Array(1));
 
   onmessage = ({ data }) => {
     try {
-      postMessage({ answer: respond(data, (/** @type {string} */ printed) => postMessage({ printed })) });
+      postMessage({ answer: respond(data, (output) => postMessage({ output })) });
     } catch (error) {
       fail(error);
     }

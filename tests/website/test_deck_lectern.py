@@ -22,7 +22,7 @@ def at_explorer(open_page):
 
 
 def test_first_key_press_steps_before_the_formulas_or_python_have_loaded(open_page):
-    page = open_page("site/slides/deck.css")
+    page = open_page("slides/reveal/reveal.css")
     page.route(re.compile("tex-chtml|explorers.js"), lambda route: None)  # never answered
     page.goto(f"slides/{DECK}", wait_until="commit")
     page.locator("#title.present").wait_for()

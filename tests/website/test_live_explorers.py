@@ -12,6 +12,7 @@ from in_browser.requests import restore
 from tools.lessons.source import find_sources
 from tools.site.downloads import ROOT
 from tools.site.explorers import live_outputs
+from tools.site.runtime import versioned_folder
 
 pytestmark = pytest.mark.distribution
 
@@ -224,8 +225,9 @@ def test_a_lecturers_own_explorers_are_live_unless_they_need_scipy(site, open_pa
     assert "it uses scipy" in capsys.readouterr().err
     assert "<img" in needs_scipy and "it uses scipy" in needs_scipy and "Run the notebook" in needs_scipy
 
-    html = f"""<meta charset="utf-8"><link rel="stylesheet" href="site/live/explorers.css">{fitted}{own}
-        <script type="module">(await import("./site/live/explorers.js")).startExplorers(document)</script>"""
+    live = f"{versioned_folder()}/site/live"
+    html = f"""<meta charset="utf-8"><link rel="stylesheet" href="{live}/explorers.css">{fitted}{own}
+        <script type="module">(await import("./{live}/explorers.js")).startExplorers(document)</script>"""
     page = open_page(
         "own.html",
         lambda page: page.route("**/own.html", lambda route: route.fulfill(body=html, content_type="text/html")),

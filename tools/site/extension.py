@@ -12,19 +12,14 @@ from nbformat import NotebookNode
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
-from mlteach.feedback.source import final_check
 from tools.lessons.source import find_sources, notebook_path
+from tools.site.cells import exercise_name
 from tools.site.decks.markup import has_deck
 from tools.site.downloads import ROOT
 from tools.site.explorers import is_still, live_outputs
-from tools.site.runtime import course_files
+from tools.site.runtime import course_files, versioned_folder
 
 NOT_STARTED = 'To be edited and checked here, this needs JavaScript and a web server. <a href="">Reload the page</a>'
-
-
-def exercise_name(cell: NotebookNode) -> str | None:
-    check = final_check(cell.source) if "exercise" in cell.metadata.get("tags", []) else None
-    return check.name if check else None
 
 
 @cache
@@ -81,8 +76,9 @@ def _add_lesson_bar(app: Sphinx, doctree: nodes.document) -> None:
 
 
 def _add_scripts(app: Sphinx, pagename: str, template: str, context: dict[str, Any], doctree: object) -> None:
-    live = f"{context['content_root']}site/live"
+    live = f"./{context['content_root']}{versioned_folder()}/site/live"
     context["metatags"] = context.get("metatags", "") + (
+        f'<script type="importmap">{json.dumps({"imports": {"live/": f"{live}/"}})}</script>'
         f'<link rel="stylesheet" href="{live}/explorers.css"><link rel="stylesheet" href="{live}/exercises.css">'
         f'<script type="application/json" id="course-exercises">{json.dumps(exercise_names())}</script>'
         f'<script type="module" src="{live}/page.js"></script>'

@@ -13,7 +13,8 @@ const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
 pyodide.unpackArchive(new Uint8Array(readFileSync(packages)), "zip", { extractDir });
 pyodide.runPython(`
 import base64, csv, dataclasses, difflib, html, importlib.resources, json, pickle, pkgutil, py_compile, sys, zipfile
-import contourpy, numpy.ma, numpy.polynomial, numpy.random
+import hashlib, symtable
+import contourpy, latex2mathml.converter, numpy.ma, numpy.polynomial, numpy.random
 from pathlib import Path
 
 specs = [getattr(module, "__spec__", None) for module in sys.modules.values()]

@@ -5,6 +5,7 @@ import json
 import shutil
 import subprocess
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -15,27 +16,41 @@ PYODIDE = "314.0.8", "sha512-74Wq1kXOC+CCEzAfxuRAO701nAcCMLjf8NrwvWpu8S41dVMXwXm
 WHEELS = {
     "numpy==2.6.0rc1": "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8",
     "contourpy==1.4.0": "fa1b787362a3856e63dd2b89449f6c384d55ee1beb8f94f4bcc871b40f02462c",
+    "latex2mathml==3.81.1": "c337668441b71c819b6733905a8058ba9a9d767bae11a0c5fdacb3aff31361bd",
 }
 PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"]
 PRECOMPILER = Path(__file__).with_name("precompile.mjs")
 LIVE = ROOT / "site" / "live"
+SCRIPT_FOLDERS = ["site/live", "site/slides", "mlteach/interaction"]
 
 
 def install(site: Path) -> None:
-    live = site / "site" / "live"
-    shutil.copytree(LIVE, live, ignore=shutil.ignore_patterns("in_browser"), dirs_exist_ok=True)
-    view = site / "mlteach" / "interaction"
-    view.mkdir(parents=True, exist_ok=True)
-    for pattern in ("*.js", "*.css"):
-        for file in (ROOT / "mlteach" / "interaction").glob(pattern):
-            shutil.copy(file, view)
+    folder = site / versioned_folder()
+    for name, content in _scripts().items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
 
-    python = _python()
-    shutil.copytree(python, live / python.name, dirs_exist_ok=True)
-    course = course_files() | browser_files()
-    _write_zip(live / "course.zip", course)
+    live, python = folder / "site" / "live", _python()
+    shutil.copytree(python, folder.parent / python.name, dirs_exist_ok=True)
+    _write_zip(live / "course.zip", course_files() | browser_files())
     size = sum(file.stat().st_size for file in [*python.iterdir(), live / "course.zip"] if file.suffix != ".mjs")
-    (live / "python.json").write_text(json.dumps({"folder": python.name, "bytes": size}), encoding="utf-8")
+    listing = {"folder": f"../../../{python.name}", "bytes": size}
+    (live / "python.json").write_text(json.dumps(listing), encoding="utf-8")
+
+
+@cache
+def versioned_folder() -> str:
+    """Where a site has its scripts and this package. The name changes with them, so old and new never meet."""
+    digest = hashlib.sha256(_python_name().encode())
+    for name, content in (_scripts() | course_files() | browser_files()).items():
+        digest.update(name.encode() + content)
+    return f"live/{digest.hexdigest()[:12]}"
+
+
+def _scripts() -> dict[str, bytes]:
+    """The JavaScript and CSS, under their paths in the repository, by which they import each other."""
+    files = (file for folder in SCRIPT_FOLDERS for file in (ROOT / folder).rglob("*") if file.suffix in (".js", ".css"))
+    return {file.relative_to(ROOT).as_posix(): file.read_bytes() for file in sorted(files)}
 
 
 def course_files() -> dict[str, bytes]:
@@ -49,10 +64,14 @@ def browser_files() -> dict[str, bytes]:
     return {file.relative_to(LIVE).as_posix(): file.read_bytes() for file in sorted(LIVE.glob("in_browser/*.py"))}
 
 
-def _python() -> Path:
-    """Pyodide and the wheels, in a folder whose name changes with them, so that no browser mixes old and new."""
+def _python_name() -> str:
     recipe = Path(__file__).read_bytes() + PRECOMPILER.read_bytes()
-    folder = CACHE / f"python-{hashlib.sha256(recipe).hexdigest()[:12]}"
+    return f"python-{hashlib.sha256(recipe).hexdigest()[:12]}"
+
+
+def _python() -> Path:
+    """Pyodide and the wheels. They have a version of their own, so that a browser keeps them when a lesson changes."""
+    folder = CACHE / _python_name()
     if folder.exists():
         return folder
     pyodide = npm_package("pyodide", *PYODIDE)

@@ -2,26 +2,25 @@
 
 import base64
 import inspect
-import io
 import json
 import pickle
 import sys
 import zlib
 from collections.abc import Callable
-from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from mlteach.exercises import catalogue, check_source
+from in_browser.notebook import Notebook
+from mlteach.exercises import catalogue
 from mlteach.interaction.scene import Scene
 
-MOST_PRINTED = 5000
-
 _scenes: dict[int, Scene] = {}
+_notebook = Notebook()
 
 
-def respond(request: str, on_print: Callable[[str], None]) -> str:
+def respond(request: str, on_output: Callable[[str], None]) -> str:
     match json.loads(request):
         case ["open", number, call, settings]:
             return json.dumps(_open(number, call, settings))
@@ -30,8 +29,12 @@ def respond(request: str, on_print: Callable[[str], None]) -> str:
             return json.dumps(frame | {"message": frame["message"].removeprefix("ModuleNotFoundError: ")})
         case ["prepare"]:
             return json.dumps(len(catalogue()))
-        case ["check", name, source]:
-            return json.dumps(_check(name, source, on_print))
+        case ["run", cell, text, above, exercise]:
+            return json.dumps(_notebook.run(cell, text, above, exercise, lambda output: on_output(json.dumps(output))))
+        case ["move", number, message]:
+            return json.dumps(_notebook.answer(number, message))
+        case ["file", name, content]:
+            return json.dumps(Path(Path(name).name).write_bytes(base64.b64decode(content)))
     raise ValueError(f"Unknown request: {request}")
 
 
@@ -54,39 +57,15 @@ def _open(number: int, call: str, settings: dict[str, Any]) -> dict[str, Any]:
 
 
 class _NotebookOnly:
-    """An import hook that says what to do about a library that the lessons use and the website lacks."""
+    """An import hook that says what to do about a well-known library that the website lacks."""
 
     NAMES = {"scipy": "SciPy", "pandas": "pandas", "matplotlib": "Matplotlib", "ipywidgets": "ipywidgets"}
 
     def find_spec(self, name: str, *_: object) -> None:
         if name in self.NAMES:
-            advice = "which the website's Python does not have. Download the notebook and run it there."
+            advice = "which the website's Python does not have. Press “Download the notebook”, and run it in Jupyter."
             raise ModuleNotFoundError(f"This needs {self.NAMES[name]}, {advice}", name=name)
 
 
 if sys.platform == "emscripten":
     sys.meta_path.insert(0, _NotebookOnly())
-
-
-class _Printer(io.TextIOBase):
-    """Passes text on as it is printed, so that it survives an answer that has to be stopped."""
-
-    def __init__(self, on_print: Callable[[str], None]) -> None:
-        self._on_print, self._room = on_print, MOST_PRINTED
-
-    def write(self, text: str) -> int:
-        if self._room >= 0:
-            self._on_print(text[: self._room] + ("\n… (the rest is left out)" if len(text) > self._room else ""))
-            self._room -= len(text)
-        return len(text)
-
-
-def _check(name: str, source: str, on_print: Callable[[str], None]) -> dict[str, Any]:
-    printer: Any = _Printer(on_print)
-    numpy_names = dict(vars(np))
-    try:
-        with redirect_stdout(printer), redirect_stderr(printer):
-            feedback = check_source(name, source)
-    finally:
-        vars(np).update(numpy_names)  # or a slip such as `np.sum = 0` would fail every later answer
-    return {"verdict": feedback.verdict, "html": feedback._repr_html_(), "line": feedback.line}

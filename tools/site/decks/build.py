@@ -17,7 +17,7 @@ from tools.lessons.edits import cell_ids
 from tools.lessons.notes import Note, read_notes
 from tools.lessons.questions import RIGHT
 from tools.lessons.source import find_sources, lesson_number
-from tools.site import explorers
+from tools.site import explorers, runtime
 from tools.site.decks.markup import code_html, has_deck, inline_html, markdown_html, output_html
 from tools.site.decks.outline import Slide, outline
 from tools.site.decks.prompts import notes_html
@@ -37,12 +37,11 @@ def build_decks(notebooks: list[Path], site: Path) -> None:
 
 
 def install_scripts(site: Path) -> None:
-    """Copy what every deck loads, apart from the explorers' runtime."""
+    """Copy what every deck loads, apart from what `runtime` installs."""
     reveal, target = npm_package("reveal.js", *REVEAL), site / "slides" / "reveal"
     target.mkdir(parents=True, exist_ok=True)
     for name in ("dist/reveal.js", "dist/reveal.css", "LICENSE"):
         shutil.copy(reveal / name, target)
-    shutil.copytree(SCRIPTS, site / "site" / "slides", ignore=shutil.ignore_patterns("*.html"), dirs_exist_ok=True)
     if not (mathjax := site / "_static" / "mathjax").exists():  # Sphinx has not run here
         shutil.copytree(str(files("sphinx-mathjax-offline") / "static" / "mathjax"), mathjax)
 
@@ -72,6 +71,7 @@ def write_deck(notebook: NotebookNode, path: Path, site: Path) -> Path:
 
     page = Template((SCRIPTS / "page.html").read_text(encoding="utf-8")).substitute(
         title=escape(slides[0].section or path.stem),
+        scripts=runtime.versioned_folder(),
         slides="\n".join(sections),
         contents="".join(_contents(slides)),
         neighbours="".join(_neighbours(path)),

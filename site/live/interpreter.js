@@ -1,0 +1,26 @@
+// Sets up Pyodide, in the browser's worker and under Node alike.
+
+const MOST_MEMORY_BYTES = 512 * 2 ** 20;
+const WASM_PAGE_BYTES = 2 ** 16;
+
+/** Make Python raise MemoryError well before the 4 GB that Pyodide allows, at which a phone would kill the page. */
+export function limitMemory() {
+  const { grow } = WebAssembly.Memory.prototype;
+  WebAssembly.Memory.prototype.grow = function (/** @type {number} */ pages) {
+    if (this.buffer.byteLength + pages * WASM_PAGE_BYTES > MOST_MEMORY_BYTES) throw new RangeError("Out of memory");
+    return grow.call(this, pages);
+  };
+}
+
+/**
+ * Unpack the packages, and give `respond` of in_browser/requests.py.
+ * @param {any} pyodide
+ * @param {(ArrayBuffer | Uint8Array)[]} archives
+ * @returns {(request: string, onOutput: (output: string) => void) => string}
+ */
+export function install(pyodide, archives) {
+  pyodide.setStdin({ error: true });
+  const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
+  for (const archive of archives) pyodide.unpackArchive(archive, "zip", { extractDir });
+  return pyodide.pyimport("in_browser.requests").respond;
+}

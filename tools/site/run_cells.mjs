@@ -1,0 +1,31 @@
+// Run a lesson's cells in the website's Python, and print their outputs as JSON. parity.py compares them.
+// Usage: node run_cells.mjs LIVE_FOLDER < CELLS.json
+
+import { readFileSync } from "node:fs";
+import { argv, cpuUsage, stdout } from "node:process";
+import { pathToFileURL } from "node:url";
+
+const live = pathToFileURL(`${argv[2]}/`);
+const python = new URL(`${JSON.parse(readFileSync(new URL("python.json", live), "utf8")).folder}/`, live);
+const { install, limitMemory } = await import(new URL("interpreter.js", live).href);
+const { loadPyodide } = await import(new URL("pyodide.mjs", python).href);
+
+limitMemory();
+const archives = [new URL("packages.zip", python), new URL("course.zip", live)];
+const respond = install(
+  await loadPyodide(),
+  archives.map((file) => new Uint8Array(readFileSync(file))),
+);
+
+/** @type {{text: string, exercise: string | null}[]} */
+const cells = JSON.parse(readFileSync(0, "utf8"));
+const results = cells.map(({ text, exercise }, index) => {
+  /** @type {unknown[]} */
+  const outputs = [];
+  const above = [...Array(index).keys()];
+  const started = cpuUsage();
+  const request = JSON.stringify(["run", index, text, above, exercise]);
+  respond(request, (/** @type {string} */ output) => outputs.push(JSON.parse(output)));
+  return { outputs, seconds: cpuUsage(started).user / 1e6 };
+});
+stdout.write(JSON.stringify(results));
