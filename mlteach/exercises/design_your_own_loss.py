@@ -26,7 +26,36 @@ def two_hump_nll(log_q1: Array, log_q2: Array, alpha: float) -> float:
     return float(-np.mean(np.logaddexp(np.log(alpha) + log_q1, np.log1p(-alpha) + log_q2)))
 
 
+def pinball_loss(y: Array, mu: Array, tau: float) -> float:
+    return float(np.mean(np.maximum(tau * (y - mu), (tau - 1) * (y - mu))))
+
+
 EXERCISES = [
+    Exercise(
+        "pinball_loss",
+        pinball_loss,
+        cases=[
+            ([1.0, 2.5, 9.0], [2.0, 2.0, 4.0], 0.75),
+            ([0.5, -1.5], [2.0, -1.75], 0.1),
+            ([3.0, -1.0, 0.0, 4.5, 2.0], [2.5, 1.0, 0.25, 4.0, -1.0], 0.6),
+        ],
+        mistakes=[
+            mistakes.SUM_FOR_MEAN,
+            (
+                "The two weights are swapped, so this finds the 1 − τ quantile. A large τ must pull μ up, so it "
+                "weights the points above μ.",
+                lambda y, mu, tau: pinball_loss(y, mu, 1 - tau),
+            ),
+            (
+                "Points below μ get a negative loss here. Multiply each weight by the size of the residual.",
+                lambda y, mu, tau: np.mean(np.where(y > mu, tau, 1 - tau) * (y - mu)),
+            ),
+            (
+                "You square the residuals, so the pulls grow with distance. For a quantile, only their side counts.",
+                lambda y, mu, tau: np.mean(np.where(y > mu, tau, 1 - tau) * (y - mu) ** 2),
+            ),
+        ],
+    ),
     Exercise(
         "laplace_scale",
         laplace_scale,

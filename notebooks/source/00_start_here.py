@@ -20,13 +20,13 @@ ml.explorers.first_look()
 #
 # **Try it.**
 #
-# 1. Drag the ring across the middle map, towards the star. The line swings into the dots. Do the two numbers fall
+# 1. Drag the ring across the map of the loss, towards the star. The line swings into the dots. Do the two numbers fall
 #    together?
 # 2. Press **Go to the lowest loss**. The KL is now almost zero, though the loss was computed without ever looking at
 #    the truth.
 #
-# With real data nobody knows the truth, so the right-hand map cannot be drawn. The middle one can. Minimising the loss
-# works because, with enough data from that truth, the two maps have nearly the same lowest point.
+# With real data nobody knows the truth, so the map of the KL cannot be drawn. The map of the loss can. Minimising the
+# loss works because, with enough data from that truth, the two maps have nearly the same lowest point.
 #
 # ## What you will learn
 #
@@ -42,7 +42,7 @@ ml.explorers.first_look()
 # You need NumPy, derivatives of one variable, and to know what a probability density is. Anything more is explained
 # where it is first used, often in a folded box that you can skip if you know the topic.
 #
-# We estimate that a lesson takes 30 to 50 minutes to read, and 55 to 100 minutes with its exercises.
+# We estimate that a lesson takes 25 to 65 minutes to read, and twice that with its exercises.
 #
 # ## The map
 #
@@ -65,7 +65,22 @@ ml.explorers.first_look()
 # | | [15 · Calibration](15_calibration.ipynb) | Can I trust a classifier's probabilities? |
 # | | [16 · Language models](16_language_models.ipynb) | What does a language model minimise? |
 #
-# Take them in order: each uses the ones before it. You can leave out any section marked "(optional)".
+# In this order, each lesson uses only the ones before it. You can leave out any section marked "(optional)".
+#
+# ## Routes
+#
+# You need not take them all. Each lesson begins by saying what it needs from the others, with links.
+#
+# - **A short way to a first loss.** Read 04 and 06, skipping the section "Where is the KL?" in each, and you have
+#   derived a loss and trained a classifier with it. [04](04_maximum_likelihood.ipynb),
+#   [06](06_binary_cross_entropy.ipynb)
+# - **The six core derivations.** After the KL itself, derive the conditional KL, the joint KL, maximum likelihood,
+#   binary cross-entropy, squared error and the variance. [01](01_kl_divergence.ipynb), [02](02_conditional_kl.ipynb),
+#   [03](03_joint_kl.ipynb), [04](04_maximum_likelihood.ipynb), [06](06_binary_cross_entropy.ipynb),
+#   [08](08_mean_squared_error.ipynb), [09](09_variance_estimation.ipynb)
+# - **Today's losses.** If you already know logistic regression, go by way of the KL and the softmax to weight decay,
+#   calibration and the loss of a language model. [01](01_kl_divergence.ipynb), [07](07_multiclass_cross_entropy.ipynb),
+#   [14](14_priors_and_penalties.ipynb), [15](15_calibration.ipynb), [16](16_language_models.ipynb)
 #
 # ## How to work through a lesson
 #
@@ -77,19 +92,19 @@ ml.explorers.first_look()
 #   result is wrong, it shows an input on which it fails, and names the mistake if it recognises it. Hints lie folded
 #   underneath. Nothing later depends on your answer.
 #
-# The lessons come as a website and as Jupyter notebooks. **On the website**, the explorers and the exercises run in
-# your browser, and the other code is there to read, with its output.
-#
-# **In Jupyter**, you can change and run all of the code. A notebook is a column of *cells*, of text or of code. The
-# code runs in a Python process called the *kernel*, which remembers what earlier cells defined.
-#
-# - **Begin with Run ▸ Run All Cells.** Until you do, each explorer is only a still picture. Then scroll back to the
-#   top.
-# - **To run one cell,** click in it and press Shift+Enter.
+# The lessons come as a website and as Jupyter notebooks. In both, a lesson is a column of *cells*, of text or of code,
+# and you can change any code and run it with Shift+Enter. The cells share their variables, so a cell can use whatever
+# those above it defined. On the website, Python runs in your browser, and there is nothing to install.
 #
 # `ml` is the course's small helper package. It draws the pictures and checks our sums. The mathematics is always on the
 # page.
-#
+
+# %% [markdown] tags=["jupyter-advice"]
+# **In Jupyter, begin with Run ▸ Run All Cells.** Until you do, each explorer is only a still picture. Then scroll back
+# to the top. The code runs in a Python process called the *kernel*, which remembers what each cell defined until you
+# restart it.
+
+# %% [markdown]
 # ## Notation
 #
 # This table is for looking things up: each symbol is explained when it first appears. The last column translates to the
@@ -124,7 +139,8 @@ ml.explorers.first_look()
 #
 # Logarithms are natural unless we say otherwise, so losses and divergences are in *nats*. Other letters, such as $a$,
 # $c$, $d$, $k$, $m$ and $s$, are reused, and are defined afresh each time.
-#
+
+# %% [markdown] tags=["jupyter-advice"]
 # ## When something goes wrong in Jupyter
 #
 # **After Run All, the later explorers have vanished, and so have their stills.** Run All stops at the first cell with
@@ -149,7 +165,8 @@ ml.explorers.first_look()
 # files. Do not close or reload the tab yet: your edits are still on the page, so first copy your answers somewhere
 # safe. Then try Kernel ▸ Restart Kernel and Run All Cells, and if the server has gone too, open the Binder link again.
 # To keep your work, use File ▸ Download from time to time.
-#
+
+# %% [markdown]
 # ## Recap
 #
 # The KL is what we care about, and the loss is what we can compute. With enough data, they fall together. To see why,

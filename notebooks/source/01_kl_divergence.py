@@ -9,7 +9,7 @@
 # - say why the KL is not a distance, and what each direction asks of a model.
 
 # %% [markdown]
-# We estimate 40 minutes to read, and 85 with the exercises. You need NumPy, logarithms and the idea of a density. Mean
+# We estimate 35 minutes to read, and 70 with the exercises. You need NumPy, logarithms and the idea of a density. Mean
 # squared error and cross-entropy will both turn out to come from this lesson's one quantity.
 
 # %%
@@ -154,7 +154,7 @@ for name, q in forecasts.items():
 # $$\underbrace{H(p, q)}_{\text{average surprise}} = \underbrace{H(p)}_{\text{unavoidable}} +
 #   \underbrace{\mathrm{KL}(p \,\Vert\, q)}_{\text{the model's fault}}$$
 #
-# A wins, with a KL of 0.099 nats to B's 0.368. The rainy days ruin B.
+# A wins, with a KL of 0.099 nats to B's 0.368. B's is large because of its term for rain.
 
 # %% [markdown] tags=["step"]
 # Had B said that rain is *impossible*, one rainy day would bring a surprise of $-\log 0 = \infty$. **The KL is infinite
@@ -194,7 +194,8 @@ ml.check("kl", my_kl)
 # - [ ] Yes, by giving every outcome more than its true probability.
 #   Every term would be negative, but the probabilities would add up to more than 1.
 # - [x] No. The positive terms always make up for the negative.
-#   Probability given to one outcome is taken from another, and the cost is greater than the gain. The proof is next.
+#   Probability given to one outcome is taken from another, and the positive terms that this makes are the larger. The
+#   proof is next.
 
 # %% [markdown] tags=["notes"]
 # Ask: Can a model make the KL negative?
@@ -241,9 +242,9 @@ ml.explorers.jensen_gap()
 # Say: The gap closes only when u is constant.
 
 # %% [markdown]
-# **Try it.** $u$ takes each of two values half of the time. On the left, the log of each falls short of the tangent. On
-# the right, the average of the two logs lies halfway along the straight line that joins them. Its gap below the curve
-# is the average of the two shortfalls.
+# **Try it.** $u$ takes each of two values half of the time. The panel with the tangent shows how far the log of each
+# falls short of it. In the other panel, the average of the two logs lies halfway along the straight line that joins
+# them. Its gap below the curve is the average of the two shortfalls.
 #
 # 1. Drag the two rings along the curve. Can you get the middle of the straight line above the curve?
 # 2. Bring the rings together. What happens to the gap?
@@ -358,9 +359,9 @@ ml.explorers.kl_between_normals()
 # Say: The cost comes from the tails, where the narrow model has almost no density.
 
 # %% [markdown]
-# **Try it.** The truth has mean 0 and width 1. The middle panel shows the function inside the KL's integral. The
-# right-hand panel is a **surface**, to be read like a contour map: each point is one model, and its shade is that
-# model's KL, paler for lower. The ring is your model, and the star is the best.
+# **Try it.** The truth has mean 0 and width 1. The panel *KL = area above − area below* shows the function inside the
+# KL's integral. The panel of *every model* is a **surface**, to be read like a contour map: each point is one model,
+# and its shade is that model's KL, paler for lower. The ring is your model, and the star is the best.
 #
 # 1. Drag the bell by the handle on its peak, and widen it by the handle on its side. Try to make the area below zero
 #    larger than the area above. What is the nearest that you can get?
@@ -389,7 +390,8 @@ ml.explorers.kl_between_normals()
 # peak?
 #
 # - [x] Between the humps, where the bus rarely comes.
-#   Both humps happen, so the model cannot afford a huge surprise at either. It spreads over both.
+#   Both humps happen, so a very low density at either would make the average surprise huge. The model spreads over
+#   both.
 # - [ ] On the taller hump, where the bus most often comes.
 #   Then every late bus brings a huge surprise. This is the best model for the other direction,
 #   $\mathrm{KL}(q \,\Vert\, p)$.
@@ -410,16 +412,16 @@ ml.explorers.kl_directions()
 # Press: Minimise KL(q ‖ p)
 # See: mu = −2.00
 # Say: The usual answer is right for the other direction.
-# Set: mu = 2; sigma = 0.6  # On the right-hand surface, drag the ring to the hollow on the right.
+# Set: mu = 2; sigma = 0.6  # On the surface of KL(q ‖ p), drag the ring to the local minimum at μ = 2.
 # Say: A search that only goes downhill would be stuck here.
 
 # %% [markdown]
 # **Try it.**
 #
 # 1. Press each of the two **Minimise** buttons. How does each winner score in the other direction?
-# 2. On the right-hand surface, drag the ring to $\mu = 2$ and $\sigma = 0.6$. You are in a hollow, but not the deepest.
-#    Drag the ring towards the star: what must $\mathrm{KL}(q \,\Vert\, p)$ do on the way? Has the other surface any
-#    such trap?
+# 2. On the surface of $\mathrm{KL}(q \,\Vert\, p)$, drag the ring to $\mu = 2$ and $\sigma = 0.6$. This is a *local
+#    minimum*: lower than every model near it, but not the lowest. Drag the ring towards the star: what must that KL do
+#    on the way? Has the other surface a second minimum?
 
 # %% [markdown]
 # This truth is a **mixture**: pick a hump, with probabilities 0.6 and 0.4, then draw from that hump's normal. Here it
@@ -431,18 +433,36 @@ for name, model in {"covers both": ml.Normal(0, 2), "sits on one": ml.Normal(-2,
     print(f"{name}: KL(p ‖ q) {ml.kl(bus, model):.2f}, KL(q ‖ p) {ml.kl(model, bus):.2f}")
 
 # %% [markdown]
-# In the notebook you can give the explorer a truth of your own, as in `ml.explorers.kl_directions(truth=bus)`. Change
-# the humps, and see which bell each direction chooses.
+# To explore a truth of your own, change the humps in that cell. Add `ml.explorers.kl_directions(truth=bus)` as its last
+# line, run it, and see which bell each direction chooses.
 
 # %% [markdown] tags=["slide"]
 # ## Which direction?
 #
-# - $\mathrm{KL}(p \,\Vert\, q)$ averages over the truth. The model must **cover everything that happens**.
-# - $\mathrm{KL}(q \,\Vert\, p)$ averages over the model. The model must **avoid everything that does not happen**.
+# - The **forward KL**, $\mathrm{KL}(p \,\Vert\, q)$, averages over the truth. The model must
+#   **cover everything that happens**.
+# - The **reverse KL**, $\mathrm{KL}(q \,\Vert\, p)$, averages over the model. The model must
+#   **avoid everything that does not happen**.
 
 # %% [markdown] tags=["step"]
-# This course puts the truth first. Data are draws from the truth, so an average over the truth is one that data can
+# This course uses the forward KL. Data are draws from the truth, so an average over the truth is one that data can
 # estimate.
+
+# %% [markdown] tags=["background"]
+# ### Forward and reverse KL, on the bus
+#
+# The forward KL is often called *mass-covering*, and the reverse KL *mode-seeking*, where a mode is a hump's peak. The
+# cell above shows why. Take the model that sits on the taller hump. Wherever it has any density to speak of, the truth
+# is the same bell times 0.6, so $q(y) / p(y) \approx 1 / 0.6$:
+#
+# $$\mathrm{KL}(q \,\Vert\, p) \approx \log \frac{1}{0.6} = 0.51$$
+#
+# That is all that the reverse KL adds for ignoring the other hump, however far away it is. The forward KL averages over
+# the late buses too, and the model's surprise at them grows with the square of their distance.
+#
+# To compute the reverse KL, you draw from the *model*, and need the truth's density at each draw. So it is used when
+# that density has a formula but is hard to draw from, and a simpler $q$ is fitted to stand in for it. That method is
+# called *variational inference*.
 
 # %% [markdown] tags=["derivation"]
 # ### On paper: the best normal
@@ -497,6 +517,6 @@ ml.check("exponential_kl", my_exponential_kl)
 # - Surprise is $-\log q(y)$. Its average over the truth is the cross-entropy.
 # - $H(p, q) = H(p) + \mathrm{KL}(p \,\Vert\, q)$: the unavoidable part, and the model's fault.
 # - The KL is never negative, zero only when $q = p$, and infinite if $q$ rules out something that happens.
-# - It is not symmetric. With the truth first, it makes the model cover all of the truth.
+# - It is not symmetric. The forward KL, with the truth first, makes the model cover all of the truth.
 #
 # Our forecasters never looked out of the window. Next, they do: [02 · Conditional KL](02_conditional_kl.ipynb).

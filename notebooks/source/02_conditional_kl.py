@@ -9,7 +9,7 @@
 # - estimate the rest from samples, with a standard error.
 
 # %% [markdown]
-# We estimate 40 minutes to read, and 95 with the exercises. You need expectations, entropy and the KL from
+# We estimate 35 minutes to read, and 70 with the exercises. You need expectations, entropy and the KL from
 # [lesson 01](01_kl_divergence.ipynb).
 
 # %%
@@ -177,9 +177,9 @@ ml.explorers.kl_at_each_input()
 # See: conditional KL = 0.000
 
 # %% [markdown]
-# **Try it.** Read from left to right. A slice through the two bands gives two bells, drawn on their sides. Their KL is
-# one point of the curve $\mathrm{KL}(x)$, whose axis is compressed so that all of it fits. Multiplying that curve by
-# $p(x)$ gives the third panel. The shaded area there is the conditional KL, which is one point of the surface.
+# **Try it.** A slice through the two bands gives two bells, drawn on their sides. Their KL is one point of the curve
+# $\mathrm{KL}(x)$, whose axis is compressed so that all of it fits. Multiplying that curve by $p(x)$ gives the curve in
+# the panel *…has this area*. The shaded area there is the conditional KL, which is one point of the surface.
 #
 # 1. Drag the slice from $x = 1$ to $x = 3$. $\mathrm{KL}(x)$ rises. What does $p(x)\, \mathrm{KL}(x)$ do?
 # 2. Drag the slice to where the two bells coincide. The model is perfect there. Is it a good model?
@@ -221,9 +221,9 @@ ml.explorers.kl_at_each_input()
 # differs. How do the two lines compare?
 #
 # - [ ] They are the same, because the truth about y is the same.
-#   That holds when some line is exactly right. Here every line errs, and $p(x)$ sets the price of each error.
+#   That holds when some line is exactly right. Here every line errs, and $p(x)$ sets the weight of each error.
 # - [ ] Both are flat, so as to fit equally well everywhere.
-#   Nothing asks for an equal fit. An error where $p(x)$ is tiny is nearly free.
+#   Nothing asks for an equal fit. An error where $p(x)$ is tiny adds almost nothing to the average.
 # - [x] One slopes down and the other slopes up.
 #   Each follows the arm of the U on which its own inputs lie, and ignores the other.
 
@@ -242,7 +242,7 @@ ml.explorers.moving_inputs()
 # Say: Neither the truth about y nor our line has changed. Only the inputs have, and the best line has swung round.
 
 # %% [markdown]
-# **Try it.** $p(x)$ is the normal along the bottom of the first panel. It starts in the cold town.
+# **Try it.** $p(x)$ is the normal along the bottom of the panel *No line fits everywhere*. It starts in the cold town.
 #
 # 1. Press **Go to the best line**. Where is $\mathrm{KL}(x)$ huge, and why is there no shaded area at those inputs?
 # 2. Leave your line alone, and drag the peak of $p(x)$ to $+1$, the hot town. Watch the best line swing round, and read
@@ -253,7 +253,8 @@ ml.explorers.moving_inputs()
 # %% [markdown] tags=["slide"]
 # **A model need not fit equally well everywhere.** Its errors cost most where the inputs are common.
 #
-# So a low conditional KL holds for one $p(x)$. In another town, the same model may be far off.
+# So a low conditional KL holds for one $p(x)$. In another town, the same model may be far off. A change in the data
+# after training is called *distribution shift*.
 
 # %% [markdown] tags=["slide"]
 # ## Doing without the truth's formula
@@ -467,9 +468,12 @@ for way, (inputs, outputs) in samples.items():
 # of the exact value. **It does not matter in which order the pairs were made.**
 
 # %% [markdown]
-# This is useful: a disease comes before its symptoms, and we can still learn to predict the disease from the
-# symptoms. But the pairs must occur in their true proportions. Collecting equal numbers of the sick and the healthy
-# changes $p(y)$, and with it the expectation.
+# The range within two standard errors of an estimate is called a 95% *confidence interval*. With other seeds, each of
+# these three would miss the exact value about one time in twenty.
+#
+# That the order does not matter is useful: a disease comes before its symptoms, and we can still learn to predict the
+# disease from the symptoms. But the pairs must occur in their true proportions. Collecting equal numbers of the sick
+# and the healthy changes $p(y)$, and with it the expectation.
 #
 # ### Exercise: from the study to the town
 #

@@ -6,10 +6,10 @@
 # - show that the joint KL is lesson 02's objective in another form;
 # - split any joint KL into a part for $x$ and a part for $y$ given $x$;
 # - say why we can learn to predict $y$ without a model of $x$;
-# - catch a lost minus sign, on paper and in code.
+# - catch a lost minus sign from what it does to a fit.
 
 # %% [markdown]
-# We estimate 30 minutes to read, and 75 with the exercises. You need the KL from [lesson 01](01_kl_divergence.ipynb),
+# We estimate 25 minutes to read, and 50 with the exercises. You need the KL from [lesson 01](01_kl_divergence.ipynb),
 # and the conditional KL and the product rule from [lesson 02](02_conditional_kl.ipynb).
 
 # %%
@@ -56,7 +56,7 @@ print(f"one KL over the four days:   {ml.kl(true_days, forecast_days):.3f} nats"
 # - [x] Both rows of the table were built from the same sky probabilities.
 #   A factor that the truth and the model share cancels in their ratio, as we now show.
 # - [ ] A KL over pairs always equals the average of the KLs for each input.
-#   Not always. A model that is also wrong about how often the sky is clear pays extra, as we shall see.
+#   Not always. A model that is also wrong about how often the sky is clear has a larger KL over pairs, as we shall see.
 
 # %% [markdown] tags=["notes"]
 # Ask: Why are the two numbers equal?
@@ -224,7 +224,7 @@ print(f"joint KL {joint:.3f} = marginal KL {marginal:.3f} + conditional KL {cond
 # - [ ] It pulls the line towards a better fit on the right.
 #   The errors are weighted by the true $p(x)$. The model's $q(x)$ appears only in a term with no $\theta$.
 # - [ ] It tilts the line, to make up for the misplaced inputs.
-#   Neither term of the chain rule can be negative, and the line affects only one. It cannot pay off the other.
+#   Neither term of the chain rule can be negative, and the line affects only one. It cannot cancel the other.
 # - [x] Nothing. The best line stays where it was.
 #   The marginal KL adds the same amount for every line. The surface rises, and its lowest point stays put.
 
@@ -246,8 +246,9 @@ ml.explorers.kl_chain_rule()
 # Say: The joint surface falls and rises as a whole, and neither star moves.
 
 # %% [markdown]
-# **Try it.** On the left you look down on the two joint densities: each is a hill, drawn by two of its contours. Their
-# marginals, $p(x)$ and $q(x)$, stand along the bottom. The line across the top of the bar is the double integral.
+# **Try it.** In the panel of *contours*, you look down on the two joint densities: each is a hill, drawn by two of its
+# contours. Their marginals, $p(x)$ and $q(x)$, stand along the bottom. The line across the top of the bar is the double
+# integral.
 #
 # 1. Drag the peak of $q(x)$ sideways, and widen it by the handle on its side. Which part of the bar changes? Which
 #    surface? Does either star move?
@@ -324,28 +325,27 @@ ml.check("three_day_kl", my_three_day_kl)
 # and day 2's is `p_first @ p_next`, which weights each row of `p_next` by its probability and adds up the rows.
 
 # %% [markdown] tags=["derivation"]
-# ## On paper: find the error
+# ## On paper: a model that ignores the input
 #
-# This argument sets out from the joint KL, with $q(x) = p(x)$, to find what we should minimise. Which step is the first
-# wrong one, and what should it say?
-#
-# 1. $p(x)$ cancels, so minimise $\mathbb{E}_{x, y}\big[\log \big(p(y \mid x) / p_\theta(y \mid x)\big)\big]$.
-# 2. Split the log, so minimise
-#    $\mathbb{E}_{x, y}\big[\log p(y \mid x)\big] - \mathbb{E}_{x, y}\big[\log p_\theta(y \mid x)\big]$.
-# 3. The first term has no $\theta$, so minimise $\mathbb{E}_{x, y}\big[\log p_\theta(y \mid x)\big]$.
-# 4. Pairs from the truth estimate that, so minimise the mean of $\log p_\theta(y \mid x)$ over the data.
+# A lazy forecaster never looks at the sky, and gives the true marginal $p(y)$ every day. So the model of pairs is
+# $p(x)\, p(y)$. Write its joint KL as a difference of two entropies. When is it zero?
 
 # %% [markdown] tags=["hint"]
-# Imagine a model that calls everything that really happens almost impossible. Does each step score it high or low?
+# The model has the true $p(x)$, so its joint KL is its conditional KL, with $p(y)$ in place of $p_\theta(y \mid x)$.
+# Split the log of the ratio.
 
 # %% [markdown] tags=["solution"]
-# Step 3. Dropping the first term is allowed. But the minus sign was dropped too, and it belongs to the second term. The
-# step should say:
+# $p(x)$ cancels, and the log of a ratio is a difference of logs:
 #
-# $$\text{minimise} \quad -\mathbb{E}_{x, y}\big[\log p_\theta(y \mid x)\big]$$
+# $$\text{joint KL} = \mathbb{E}_{x, y}\big[\log p(y \mid x) - \log p(y)\big]$$
 #
-# Step 4 inherits the error. For a model that calls the real outcomes almost impossible, $\log p_\theta$ is hugely
-# negative. Steps 1 and 2 give it a huge score, as they should, while step 3 makes it the winner.
+# The first term averages to $-H(Y \mid X)$. The second has no $x$ in it, so it averages to the entropy of $p(y)$,
+# written $H(Y)$:
+#
+# $$\text{joint KL} = H(Y) - H(Y \mid X)$$
+#
+# This is the **mutual information** of $x$ and $y$: how much knowing $x$ lowers the average surprise at $y$. It is a
+# KL, so it is never negative. It is zero only when $p(x, y) = p(x)\, p(y)$, that is, when $x$ and $y$ are independent.
 
 # %% [markdown] tags=["slide"]
 # ## A slip: the lost minus sign

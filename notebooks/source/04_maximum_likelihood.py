@@ -9,7 +9,7 @@
 # - follow the four-step recipe from which this course derives its losses.
 
 # %% [markdown]
-# We estimate 35 minutes to read, and 90 with the exercises. You need the conditional KL from
+# We estimate 35 minutes to read, and 70 with the exercises. You need the conditional KL from
 # [lesson 02](02_conditional_kl.ipynb) and the joint model from [lesson 03](03_joint_kl.ipynb). Those lessons knew the
 # truth. From now on, a fit may use only a sample of it.
 
@@ -137,8 +137,8 @@ ml.check("coin_likelihood", my_coin_likelihood)
 # $$\hat\theta = \arg\max_\theta \underbrace{\sum_{i=1}^n \log p_\theta(y_i \mid x_i)}_{\text{log-likelihood}}$$
 
 # %% [markdown] tags=["slide"]
-# **Change the sign.** By custom a loss is something to minimise, and a minus turns the peak into a trough. This is the
-# **negative log-likelihood**, or NLL:
+# **Change the sign.** By custom a loss is something to minimise, and a minus turns the maximum into a minimum. This is
+# the **negative log-likelihood**, or NLL:
 #
 # $$\hat\theta = \arg\min_\theta \left[-\sum_{i=1}^n \log p_\theta(y_i \mid x_i)\right]$$
 
@@ -176,7 +176,8 @@ print(f"likelihood {product:.3f}, log-likelihood {np.log(product):.3f}, mean NLL
 # You improve the model of the timings, and your program reports a negative mean NLL. What does that tell you?
 #
 # - [ ] There is a bug, since a likelihood cannot exceed 1.
-#   That holds for a discrete $y$, where each factor is a probability. Here each is a density, which has no ceiling.
+#   That holds for a discrete $y$, where each factor is a probability. Here each is a density, which can be as large as
+#   you like.
 # - [ ] The model fits better than the truth itself does.
 #   For a density, a loss of zero has no special meaning. The truth's own NLL can be negative too.
 # - [x] Only that the densities multiply to more than 1.
@@ -376,17 +377,18 @@ ml.explorers.settling_surface()
 
 # %% [markdown] tags=["notes"]
 # Press: Go to the lowest NLL
-# See: KL = 0.601
-# Say: The ring is on the sample's star, and well away from the truth's.
-# Set: n = 500  # Drag the slider to its right end, and watch the middle surface settle.
+# See: KL = 0.103
+# Say: The ring is on the sample's star, and away from the truth's.
+# Set: n = 500  # Drag the slider to its right end, and watch the sample's surface settle.
 # Press: Go to the lowest NLL
-# See: KL = 0.001
+# See: KL = 0.002
 
 # %% [markdown]
-# **Try it.** The dashed circles are contours of the right-hand surface, copied onto the middle one for comparison.
+# **Try it.** The dashed circles are contours of the surface of the KL plus $H(Y \mid X)$. They are copied onto the
+# surface of the sample's mean NLL, for comparison.
 #
 # 1. Step through *which sample* to draw new data. Which surface moves, and which never does?
-# 2. Press **Reset** and **Go to the truth**. Then drag the ring to the middle surface's star. The mean NLL falls. What
+# 2. Press **Reset** and **Go to the truth**. Then drag the ring to the star of the mean NLL. The mean NLL falls. What
 #    does the KL do?
 # 3. Raise $n$ to 500, press **Go to the lowest NLL**, and read the KL. Then drag the ring a little way in each
 #    direction. Both the mean NLL and the KL change, but their difference stays near one number. Which?
@@ -428,7 +430,7 @@ print(f"at x = 2: a normal distribution with mode {prediction.mode:.2f} and σ =
 # these 200 pairs happen to lie close to the true line. The rest comes from fitting their noise.
 #
 # With only two parameters we can also try every line on a grid. `ml.loss_surface` returns the mean NLL of each, which
-# is what the explorer's middle panel shows. Its lowest point agrees, to the spacing of the grid.
+# is how the explorer drew it. Its lowest point agrees, to the spacing of the grid.
 
 # %%
 grid = np.linspace(0, 1.5, 31)

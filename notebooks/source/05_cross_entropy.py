@@ -9,7 +9,7 @@
 # - say when the loss is also a KL from the data, and when that KL is infinite.
 
 # %% [markdown]
-# We estimate 35 minutes to read, and 80 with the exercises. You need entropy, cross-entropy and KL from
+# We estimate 30 minutes to read, and 60 with the exercises. You need entropy, cross-entropy and KL from
 # [lesson 01](01_kl_divergence.ipynb), and the mean NLL from [lesson 04](04_maximum_likelihood.ipynb).
 
 # %%
@@ -175,12 +175,12 @@ ml.explorers.entropy_floor()
 #    **Go to the truth**.
 # 2. The 8 training points happen to be bunched, so even the truth's training loss is *below* the entropy. Press
 #    **Go to the lowest training loss**, and it falls further. Is that model better than the truth? Which bar tells you?
-# 3. On the right, drag the rings along the two curves. Are the curves lowest at the same $\sigma$? Raise $n$ to 200,
-#    and look again.
+# 3. In *Do the two losses agree?*, drag the rings along the two curves. Are the curves lowest at the same $\sigma$?
+#    Raise $n$ to 200, and look again.
 
 # %% [markdown] tags=["slide"]
-# **The entropy of the truth is a floor under the expected held-out loss.** With inputs, the floor is $H(Y \mid X)$. A
-# good held-out loss is one close to it.
+# **The entropy of the truth is a lower bound, or floor, on the expected held-out loss.** With inputs, the floor is
+# $H(Y \mid X)$. A good held-out loss is one close to it.
 
 # %% [markdown] tags=["step"]
 # On real data nobody knows the floor, so compare held-out losses on the same data:
@@ -236,12 +236,12 @@ ml.check("label_noise_floor", my_label_noise_floor)
 # $$\text{training loss} \;\le\; H(p) \;\le\; \text{held-out loss}$$
 
 # %% [markdown] tags=["step"]
-# The fit has learned accidents of its sample. When a closer fit to the training data makes the held-out loss worse,
+# The fit has followed the noise in its sample. When a closer fit to the training data makes the held-out loss worse,
 # the model is **overfitting**. More data tend to narrow the gap. Choose between models by their held-out loss.
 
 # %% [markdown]
-# The more a model can bend, the more accidents it can learn. Draw 20 training pairs from the line $0.8x + 0.5$, with
-# normal noise of width 0.6, and let the model's mean be a polynomial. Its *degree* is its highest power of $x$.
+# The more flexible a model is, the more of that noise it can follow. Draw 20 training pairs from the line $0.8x + 0.5$,
+# with normal noise of width 0.6, and let the model's mean be a polynomial. Its *degree* is its highest power of $x$.
 # `np.polyval` evaluates a polynomial from an array of coefficients, highest power first, so `[0.8, 0.5]` is that line.
 # `ml.fit` accepts such an array as a parameter.
 
@@ -266,11 +266,12 @@ for degree in (0, 1, 3, 5, 7):
 # %% [markdown]
 # A higher degree cannot raise the lowest training loss, since it includes the simpler polynomials. Degree 0 ignores
 # $x$, and does badly on both sets. On this sample, the training loss is below the floor from degree 1, and the held-out
-# loss is lowest at degree 1, the shape of the truth. Twenty pairs are few, so another seed gives other numbers, and now
-# and then another winner.
+# loss is lowest at degree 1, the shape of the truth. Twenty pairs are few, so another seed gives other numbers, and
+# about one in ten gives another winner.
 #
-# Once held-out data have chosen among many models, they are no longer quite fresh, and the winner's score tends to be a
-# little too good. For a final score, keep back a third set, the **test set**.
+# Held-out data that are used to choose among models are called a **validation set**. They are then no longer quite
+# fresh, and the winner's score tends to be a little too good. For a final score, keep back a third set that takes part
+# in no choice, the **test set**, and use it once.
 #
 # ### Exercise: score on held-out data
 #
@@ -402,31 +403,6 @@ for h in (1e-2, 1e-3, 1e-4):
     np.testing.assert_allclose(kl, ml.kl(bumps, model), atol=1e-3)
     print(f"h = {h:.4f}: cross-entropy {ml.cross_entropy(bumps, model):.3f}, KL {kl:.3f}")
 
-# %% [markdown] tags=["derivation"]
-# ## On paper: find the error (optional)
-#
-# This argument gets a finite KL for $n$ distinct values of a continuous $y$. Which step is the first wrong one?
-#
-# 1. The KL is $H(\hat{p}_n, p_\theta) - H(\hat{p}_n)$.
-# 2. The first term is the mean NLL, $L(\theta)$.
-# 3. The data are $n$ equally probable values, so the second term is $H(\hat{p}_n) = \log n$.
-# 4. So $\mathrm{KL}(\hat{p}_n \,\Vert\, p_\theta) = L(\theta) - \log n$, which is finite.
-
-# %% [markdown] tags=["hint"]
-# Step 2 takes the log of a density. What does step 3 take the log of? And what probability does a density give to one
-# exact value?
-
-# %% [markdown] tags=["solution"]
-# Step 3. It takes the log of a *probability*, $1/n$, where step 2 takes the log of a *density*. A KL has to compare
-# like with like, and either way it is infinite:
-#
-# - As densities: the entropy of the bumps is about $\log n + \tfrac12 \log(2\pi e) + \log h$, which tends to $-\infty$.
-#   Step 3 keeps only the first term.
-# - As probabilities: $\hat{p}_n$ gives each $y_i$ probability $1/n$, and the model gives any exact value probability 0.
-#   By lesson 01, a model that rules out what happens has infinite KL.
-#
-# The slip goes unnoticed because $L(\theta) - \log n$ still has the right best $\theta$.
-
 # %% [markdown] tags=["slide"]
 # ## A slip: a finite KL from continuous data (optional)
 #
@@ -437,7 +413,8 @@ for h in (1e-2, 1e-3, 1e-4):
 # probabilities from a cross-entropy of densities. With enough data it turns negative, which no KL can.
 
 # %% [markdown]
-# Run it on a perfect model, with more and more data.
+# The slip is easy to miss, because $L(\theta) - \log n$ still has the right best $\theta$. But run it on a perfect
+# model, with more and more data.
 
 # %%
 standard = ml.Normal(0, 1)

@@ -9,7 +9,7 @@
 # - recognise data for which no best model exists.
 
 # %% [markdown]
-# We estimate 40 minutes to read, and 100 with the exercises. You need the recipe from
+# We estimate 35 minutes to read, and 70 with the exercises. You need the recipe from
 # [lesson 04](04_maximum_likelihood.ipynb), and surprise and cross-entropy from [lesson 01](01_kl_divergence.ipynb).
 
 # %%
@@ -35,7 +35,7 @@ import mlteach as ml
 # Usual answer: Neither, since each gets three of the four days right.
 
 # %% [markdown]
-# Charge each one their surprise: minus the log of the probability that they gave to what really happened.
+# Score each one by their surprise: minus the log of the probability that they gave to what really happened.
 
 # %%
 rained = np.array([True, True, False, False])
@@ -53,15 +53,14 @@ for name, chance in {"Careful": [0.7, 0.7, 0.3, 0.7], "Bold": [0.99, 0.99, 0.01,
 # whether any O-ring was damaged: the **label** $y$ is 1 if so, and 0 if not. We take $x$ to be the temperature in tens
 # of degrees above 70 °F, so that $x = 0$ is an ordinary day.
 #
-# `ml.datasets.load` gives the data as a pandas DataFrame, which is a table with named columns. `table["name"]` picks
-# one column, and `.to_numpy()` turns it into an array.
+# `ml.datasets.columns` reads a table, and returns an array for each column that you name. Numbers come as floats, and
+# `.astype(int)` makes them whole.
 
 # %%
-launches = ml.datasets.load("challenger")
-temperature = launches["temperature_f"].to_numpy()
-x, y = (temperature - 70) / 10, launches["any_distress"].to_numpy()
-print(f"{y.sum()} damaged, at °F:", np.sort(temperature[y == 1]))
-print(f"{np.sum(1 - y)} sound, at °F: ", np.sort(temperature[y == 0]))
+temperature, distress = ml.datasets.columns("challenger", "temperature_f", "any_distress")
+x, y = (temperature - 70) / 10, distress.astype(int)
+print(f"{y.sum()} damaged, at °F:", np.sort(temperature[y == 1]).astype(int))
+print(f"{np.sum(1 - y)} sound, at °F: ", np.sort(temperature[y == 0]).astype(int))
 
 # %% [markdown] tags=["slide"]
 # ## Follow the recipe
@@ -185,7 +184,8 @@ print(f"helper: {ml.nll(ml.Bernoulli(logits=50.0), 0):.1f}")
 # %% [markdown]
 # With $y = 0$ and $z = 50$, the 1 is tiny beside $e^{50}$, so $\ell \approx \log e^{50} = 50$. **A confident mistake
 # costs about the size of its logit.** *Clipping* $\lambda$, by holding it between 0.001 and 0.999, say, would also
-# avoid the infinity. But it would charge all very bad mistakes the same, so the loss would not show how to mend them.
+# avoid the infinity. But all very bad mistakes would then have the same loss. Its slope there would be zero, so a
+# search that follows slopes could not mend them.
 #
 # ### Exercise: a BCE that never breaks
 #
@@ -364,7 +364,7 @@ ml.check("bce_gradient", my_bce_gradient)
 # - [ ] At the truth, with a BCE of zero.
 #   Even the truth is surprised by its own labels, since they are random. Its expected loss is $H(Y \mid X)$, not zero.
 # - [ ] At the truth, with a KL of zero and a BCE above zero.
-#   That is where it would end with unlimited data. Descent sees only the 30 points, and they have quirks of their own.
+#   That is where it would end with unlimited data. Descent sees only the 30 points, and their labels are partly chance.
 # - [x] Near the truth, with both above zero.
 #   The sample's BCE only estimates the expected loss, so its lowest point is a little way from that of the KL.
 
@@ -379,20 +379,20 @@ ml.explorers.sigmoid_descent()
 # Press: Go to the truth
 # See: BCE = 0.472
 # See: KL from the truth = 0.000
-# Set: step = 60  # In the last panel, drag the step to the right end.
+# Set: step = 60  # In The descent, drag the step to the right end.
 # See: BCE = 0.425
 # See: KL from the truth = 0.046
 # Say: The descent walks away from the truth. The BCE falls, and the KL rises.
 
 # %% [markdown]
 # **Try it.** Each point of a surface is one sigmoid; paler is lower. The descent starts wherever you put the ring, and
-# the dots show its steps. The last panel follows the BCE and the KL along those steps.
+# the dots show its steps. The panel *The descent* follows the BCE and the KL along those steps.
 #
 # 1. Drag the ring sideways to change $w$, and then up and down to change $b$. Which one changes the sigmoid's
 #    steepness, and which only slides it along?
 # 2. Drag the ring to about $w = 4$ and $b = -3$. Find the tallest loss. What did the model say about that point, and
 #    what was its label?
-# 3. Press **Reset**, and drag the step $t$ to the right in the last panel. The learning rate never changes, so why do
+# 3. Press **Reset**, and drag the step $t$ to the right in *The descent*. The learning rate never changes, so why do
 #    the steps shrink?
 # 4. Press **Go to the truth**, then drag $t$ to the right again. The BCE falls. What does the KL do?
 # 5. Drag a data point. Sideways changes its input, and across the middle flips its label. Put a point with label 0 at
@@ -400,7 +400,7 @@ ml.explorers.sigmoid_descent()
 
 # %% [markdown]
 # The steps shrink because the surface flattens towards the bottom. And descent walks *away* from the truth if it starts
-# there: it is fitting the sample's quirks, a small case of the overfitting of [lesson 05](05_cross_entropy.ipynb).
+# there: it is fitting the sample's noise, a small case of the overfitting of [lesson 05](05_cross_entropy.ipynb).
 # Moving a point reshapes only the BCE, because the KL compares the model with the truth and never looks at the data.
 
 # %% [markdown] tags=["derivation"]
@@ -456,17 +456,17 @@ ml.explorers.logit_scale()
 # %% [markdown] tags=["notes"]
 # Press: Go to the lowest BCE with a flip
 # See: BCE = 0.488
-# Set: scale = 6  # In the middle panel, drag a ring to the right end.
+# Set: scale = 6  # Drag a ring along the mean loss, to the right end.
 # See: BCE = 1.510
 # See: right = 9 of 10
 # Say: The accuracy has not changed. BCE still pulls on the mistake, and squared error has stopped.
 
 # %% [markdown]
-# **Try it.** The third panel's rings follow the point with the largest loss. Its "logit of its own label" is $z$ if
-# $y = 1$, and $-z$ if $y = 0$, so it is positive when the model is right.
+# **Try it.** The rings in the panel of *pulls* follow the point with the largest loss. Its "logit of its own label" is
+# $z$ if $y = 1$, and $-z$ if $y = 0$, so it is positive when the model is right.
 #
-# 1. With no label flipped, drag a ring in the middle panel from end to end. Watch the number right, and the BCE. Why is
-#    there an arrowhead in place of the star?
+# 1. With no label flipped, drag a ring along the mean loss, from end to end. Watch the number right, and the BCE. Why
+#    is there an arrowhead in place of the star?
 # 2. Flip the point at 1 and press **Go to the lowest BCE with a flip**. Do the same for the point at 2.5. Both leave
 #    nine right. Which forces the model to be less sure?
 # 3. With the point at 2.5 flipped, drag a ring to $s = 6$. Compare the two pulls. Which loss still pulls on the

@@ -9,7 +9,7 @@
 # - show that two classes give back binary cross-entropy.
 
 # %% [markdown]
-# We estimate 30 minutes to read, and 80 with the exercises. You need logits and gradient descent from
+# We estimate 35 minutes to read, and 70 with the exercises. You need logits and gradient descent from
 # [lesson 06](06_binary_cross_entropy.ipynb).
 
 # %%
@@ -44,14 +44,15 @@ print(f"surprise at an Adelie: {-np.log(shares[0]):.3f} nats")
 # the bill, and $y$ is the species. We shift and scale each measurement to mean 0 and standard deviation 1, so that one
 # learning rate suits both.
 #
-# In the code, `dropna` leaves out the penguins that lack a measurement. `np.unique` lists the species, and gives each
-# penguin the position of its species in that list, which is its label.
+# In the code, `columns` leaves out the penguins that lack a measurement, and `np.column_stack` sets two arrays side by
+# side as a table. `np.unique` lists the species, and gives each penguin the position of its species in that list, which
+# is its label.
 
 # %%
-penguins = ml.datasets.load("penguins").dropna(subset=["bill_length_mm", "bill_depth_mm"])
-bills = penguins[["bill_length_mm", "bill_depth_mm"]].to_numpy()
+kinds, lengths, depths = ml.datasets.columns("penguins", "species", "bill_length_mm", "bill_depth_mm")
+bills = np.column_stack([lengths, depths])
 x = (bills - bills.mean(axis=0)) / bills.std(axis=0)
-species, y = np.unique(penguins["species"], return_inverse=True)
+species, y = np.unique(kinds, return_inverse=True)
 print(f"{len(y)} penguins:", ", ".join(f"{np.sum(y == k)} {name} (y = {k})" for k, name in enumerate(species)))
 
 # %% [markdown] tags=["slide"]
@@ -162,9 +163,9 @@ ml.explorers.softmax_triangle()
 # See: loss = 1.349
 # Set: shift = 3
 # See: loss = 1.349
-# Say: Only the first panel moved. Point out that every class has a gradient bar, and that a rival's equals its
+# Say: Only the logits moved. Point out that every class has a gradient bar, and that a rival's equals its
 #   probability.
-# Set: shift = 0; z2 = 2  # In the first panel, pull class 2's ring up until it is level with class 1's.
+# Set: shift = 0; z2 = 2  # Among the logits, pull class 2's ring up until it is level with class 1's.
 # See: loss = 1.862
 # Say: The true class's logit was not touched. Now drag the ring sideways across the triangle: the rivals trade
 #   probability, and the loss depends only on the height.
@@ -176,7 +177,7 @@ ml.explorers.softmax_triangle()
 # 1. Slide the shift $c$ from end to end. Which of the four panels change?
 # 2. Drag the ring sideways across the triangle, and then upwards. Which move matters to the loss? As you go, compare
 #    the rivals' gradient bars with their probabilities.
-# 3. Press **Reset**. In the first panel, pull class 2's logit up by its ring. You have not touched the true class's
+# 3. Press **Reset**. In the panel of *logits*, pull class 2's up by its ring. You have not touched the true class's
 #    logit, so why does the loss rise?
 # 4. Press **Reset** and slide $T$ both ways. Does the ring ever cross a dotted line? Does a low $T$ help the loss or
 #    hurt it? Set $z_0 = 3$ and ask again.
@@ -356,6 +357,26 @@ two_logits = ml.nll(ml.Categorical(logits=[0.5, 2.0]), 1)
 one_gap = ml.nll(ml.Bernoulli(logits=2.0 - 0.5), 1)
 np.testing.assert_allclose(two_logits, one_gap)
 print(f"softmax {two_logits:.3f}, sigmoid {one_gap:.3f}")
+
+# %% [markdown]
+# ### Several labels at once
+#
+# A softmax says that exactly one class is right. But a photograph can show both a penguin and a seal, or neither. In
+# such a **multi-label** problem, $y$ is a list of $K$ zeros and ones. Give each entry $y_k$ a Bernoulli of its own,
+# with probability $\mathrm{sigmoid}(z_k)$, and take the entries to be independent given $x$. Their probabilities then
+# multiply, so their losses from lesson 06 add. This is **multi-label BCE**:
+#
+# $$\ell = \sum_k \big[\log(1 + e^{z_k}) - y_k z_k\big]$$
+#
+# The $K$ probabilities need not sum to 1, and adding a number to every logit now raises them all.
+
+# %%
+present = np.array([1, 1, 0])
+multi_label = np.sum(np.log(1 + np.exp(scores)) - present * scores)
+chances = 1 / (1 + np.exp(-scores))
+
+np.testing.assert_allclose(multi_label, ml.nll(ml.Bernoulli(logits=[scores]), [present]))  # one row of three labels
+print(f"probabilities {chances.round(3)}, which sum to {chances.sum():.3f}; loss {multi_label:.3f} nats")
 
 # %% [markdown]
 # ### Exercise: one class against the rest

@@ -9,12 +9,11 @@
 # - say what MSE finds when the noise is not normal.
 
 # %% [markdown]
-# We estimate 30 minutes to read, and 80 with the exercises. You need the recipe from
+# We estimate 30 minutes to read, and 60 with the exercises. You need the recipe from
 # [lesson 04](04_maximum_likelihood.ipynb) and gradient descent from [lesson 06](06_binary_cross_entropy.ipynb).
 
 # %%
 import numpy as np
-from scipy.optimize import minimize
 
 import mlteach as ml
 
@@ -42,9 +41,8 @@ for guesser, error in errors.items():
 # be the flipper length in cm minus 19, so that $x = 0$ is an ordinary penguin and not one without flippers.
 
 # %%
-penguins = ml.datasets.load("penguins").dropna(subset=["flipper_length_mm", "body_mass_g"])
-x = penguins["flipper_length_mm"].to_numpy() / 10 - 19
-y = penguins["body_mass_g"].to_numpy() / 1000
+millimetres, grams = ml.datasets.columns("penguins", "flipper_length_mm", "body_mass_g")
+x, y = millimetres / 10 - 19, grams / 1000
 print(f"{len(y)} penguins, from {y.min():.1f} to {y.max():.1f} kg")
 
 # %% [markdown] tags=["slide"]
@@ -74,7 +72,7 @@ print(f"{len(y)} penguins, from {y.min():.1f} to {y.max():.1f} kg")
 # $$-\log p_\theta(y_i \mid x_i) = \tfrac12 \log(2\pi\sigma^2) + \frac{(y_i - f_\theta(x_i))^2}{2\sigma^2}$$
 
 # %% [markdown] tags=["step"]
-# There is the square. It came down from the exponent of the normal density.
+# There is the square. It is the square in the exponent of the normal density.
 
 # %% [markdown] tags=["slide"]
 # Now average over the $n$ pairs to get the mean NLL, $L(\theta)$. The first term is the same for every pair, and so is
@@ -278,7 +276,7 @@ ml.check("slope_through_origin", my_slope_through_origin)
 ml.explorers.learning_rate()
 
 # %% [markdown] tags=["notes"]
-# Set: step = 30  # Drag the ring on the right to the end of its curve.
+# Set: step = 30  # Drag the ring on the loss's curve to its end.
 # Say: The path drops into the valley first, and then crawls along it.
 # Press: Go to the quickest rate
 # See: rate = 0.24
@@ -287,12 +285,12 @@ ml.explorers.learning_rate()
 # Say: A slightly larger rate, and every step lands higher than the last.
 
 # %% [markdown]
-# **Try it.** The descent starts from $w = b = 0$. The level line in the last panel is the lowest MSE.
+# **Try it.** The descent starts from $w = b = 0$. The level line in *Does the loss fall?* is the lowest MSE.
 #
 # 1. In that panel, drag the ring from $t = 0$ to 30. Which does the path do first: drop into the valley, or travel
 #    along it?
 # 2. Leave $t$ at 30 and raise $\eta$ slowly. Find where the path begins to zigzag, and where the loss begins to climb.
-# 3. Press **Go to the quickest rate**. How far is that rate from disaster?
+# 3. Press **Go to the quickest rate**. How far is that rate from one at which the loss climbs?
 
 # %% [markdown]
 # The valley's floor slopes gently, so travelling along it takes a large rate. But its walls are steep, and a large rate
@@ -304,8 +302,8 @@ ml.explorers.learning_rate()
 # ### Exercise: the rate that fails
 #
 # Run gradient descent on the MSE of the line through the origin, $f_\theta(x) = wx$. Below a certain learning rate it
-# reaches the best $w$, and above that rate it flies off. Return that rate, given the array `x`. It does not depend on
-# $y$.
+# reaches the best $w$, and above that rate it *diverges*: the error grows at every step. Return that rate, given the
+# array `x`. It does not depend on $y$.
 
 
 # %% tags=["exercise"]
@@ -352,7 +350,8 @@ ml.check("largest_stable_rate", my_largest_stable_rate)
 # `x` as a column, of shape `(n, 1)`. Multiplying it by the two slopes gives a column for each output.
 
 # %%
-both = np.column_stack([y, penguins["bill_length_mm"] / 10])  # (n, 2)
+_, _, bill = ml.datasets.columns("penguins", "flipper_length_mm", "body_mass_g", "bill_length_mm")  # the same rows
+both = np.column_stack([y, bill / 10])  # (n, 2)
 slopes, intercepts = np.polyfit(x, both, deg=1)  # (2,) each
 means = x[:, None] * slopes + intercepts  # (n, 2)
 d = both.shape[1]
@@ -423,36 +422,10 @@ ml.check("vector_nll", my_vector_nll)
 #
 # Maximising that is minimising $\sum_i r_i^2$, and so the MSE. With densities 0.5 and 0.5 the product is 0.25 and the
 # sum is 1. With 2 and 0 the product is 0 and the sum is 2. The sum prefers a model that calls one observation
-# impossible, and the likelihood never does.
-
-# %% [markdown] tags=["slide"]
-# ## A slip: adding densities
-#
-# $$\text{right: } -\sum_i \log p_\theta(y_i \mid x_i) \qquad\qquad \text{wrong: } -\sum_i p_\theta(y_i \mid x_i)$$
-#
-# Under the wrong loss, a point far from the line adds almost nothing, however far it is. The line is free to give up
-# on it and chase a dense streak of other points.
+# impossible, and the likelihood never does. Under the sum, a point far from the line adds almost nothing, however far
+# it is, so the best line may ignore it.
 
 # %% [markdown]
-# Run the wrong loss, starting from the least squares line. `ml.fit` can only minimise an NLL, so we use SciPy's
-# `minimize`, which searches downhill on any function. It hands `args` on to that function, and returns the best point
-# that it found as `.x`. The Nelder-Mead method needs no gradient.
-
-
-# %%
-def summed_densities(theta, sigma):
-    return -np.sum(np.exp(ml.Normal(theta[0] * x + theta[1], sigma).log_prob(y)))
-
-
-print(f"least squares, any σ:     w = {best['w']:.2f}, b = {best['b']:.2f}")
-for width in (0.4, 0.1):
-    search = minimize(summed_densities, [best["w"], best["b"]], args=width, method="Nelder-Mead")
-    wrong_w, wrong_b = search.x
-    print(f"summed densities, σ = {width}: w = {wrong_w:.2f}, b = {wrong_b:.2f}")
-
-# %% [markdown]
-# It gives another line, near enough to pass unnoticed, and that line depends on $\sigma$. The NLL's line never does.
-#
 # ## Does MSE need normal noise?
 
 # %% [markdown] tags=["predict"]
@@ -497,8 +470,8 @@ slope, intercept = np.polyfit(inputs, outputs, deg=1)
 print(f"least squares: y = {slope:.2f} x + {intercept:.2f}")
 
 # %% [markdown]
-# Least squares found the mean, $2x + 1$, and not the mode, $2x$. Assuming normal noise still has a price: the model's
-# bells are the wrong shape, and a loss that matched the noise could learn more from the same data.
+# Least squares found the mean, $2x + 1$, and not the mode, $2x$. Assuming normal noise still has two drawbacks: the
+# model's bells are the wrong shape, and a loss that matched the noise could learn more from the same data.
 
 # %% [markdown] tags=["slide"]
 # ## Recap

@@ -88,7 +88,7 @@ print(f"{len(y)} penguins: w = {w:.3f} kg per cm, b = {b:.3f} kg, MSE {mse:.3f} 
 ml.explorers.noise_width()
 
 # %% [markdown] tags=["notes"]
-# Set: sigma = 0.1  # In the middle panel, drag the ring to the far left.
+# Set: sigma = 0.1  # Drag the ring along the NLL's curve, to the far left.
 # See: mean NLL = 6.344
 # Say: The miss term has taken over, and the MSE has not changed.
 # Press: Best σ for this line
@@ -100,7 +100,8 @@ ml.explorers.noise_width()
 # **Try it.** The slope stays at its least squares value. The dashed band reaches $1.96\sigma$ each side of the line,
 # which is where a normal distribution keeps 95% of its probability.
 #
-# 1. In the middle panel, drag the ring from end to end. Which term dominates the NLL at each end? What does the MSE do?
+# 1. In the panel of the *two terms*, drag the ring from end to end. Which term dominates the NLL at each end? What does
+#    the MSE do?
 # 2. Stop at the star, and compare $\sigma^2$ with the MSE. How many of the penguins are inside the band?
 # 3. Spoil the line: on the surface, drag the ring left to $b = 3.0$. Does the best $\sigma$ now lie higher or lower?
 #    Press **Best σ for this line**, and compare $\sigma^2$ with the MSE again.
@@ -269,13 +270,13 @@ ml.check("log_variance_slope", my_log_variance_slope)
 # $$f_{\hat\theta}(x) \pm 1.96\, \hat\sigma$$
 
 # %% [markdown] tags=["step"]
-# That is a promise which we can check. The fraction of observations that fall inside a band is its **coverage**, and
-# if the model is right, the coverage of held-out data is near 95%.
+# This is a 95% **prediction interval**, and we can check it. The fraction of observations that fall inside a band is
+# its **coverage**, and if the model is right, the coverage of held-out data is near 95%.
 
 # %% [markdown]
 # Fit to a random half of the penguins, and count among the rest. Score each penguin 1 if it is inside the band, and 0
 # if not. Coverage is the mean of those scores, so it has a [standard error](02_conditional_kl.ipynb) like any other
-# mean. If the promise holds, a score has mean 0.95 and variance
+# mean. If the model is right, a score has mean 0.95 and variance
 # $0.95 \cdot 0.05^2 + 0.05 \cdot 0.95^2 = 0.95 \cdot 0.05$.
 #
 # In the code, `np.argsort` lists the row numbers in the order of some random numbers, which shuffles them. `np.split`
@@ -294,8 +295,9 @@ print(f"{inside.sum()} of {inside.size} held-out penguins are inside the band: {
 print(f"standard error of a true 95% among that many: {np.sqrt(0.95 * 0.05 / inside.size):.1%}")
 
 # %% [markdown]
-# That is within one standard error of 95%. The band counts only the noise, and not our doubt about the line itself, so
-# with few training points it would cover less.
+# That is within one standard error of 95%. Other splits average 94%, and nine in ten of them lie between about 91% and
+# 98%. The band counts only the noise, and not our doubt about the line itself, so with few training points it would
+# cover less.
 #
 # ### Exercise: coverage
 #
@@ -334,9 +336,9 @@ ml.check("band_coverage", my_band_coverage)
 # double?
 #
 # - [x] Half.
-#   The miss term is multiplied by four, and the width term gives back only $\log 2$. Being too sure costs more.
+#   The miss term is multiplied by four, and the width term falls by only $\log 2$. Being too sure gives the larger KL.
 # - [ ] Double.
-#   The width term grows by only $\log 2$, and the miss term shrinks. Being vague is the cheaper fault.
+#   The width term grows by only $\log 2$, and the miss term shrinks. Being too vague gives the smaller KL.
 # - [ ] Neither: both are out by a factor of two.
 #   The width term is symmetric in that way, but the miss term is not.
 
@@ -349,7 +351,7 @@ ml.explorers.noise_width_kl()
 
 # %% [markdown] tags=["notes"]
 # Press: Go to the lowest KL
-# Set: sigma = 0.3  # On the right, drag the ring straight down.
+# Set: sigma = 0.3  # On the KL surface, drag the ring straight down.
 # See: KL from the truth = 0.807
 # Set: sigma = 1.2  # Drag it straight up.
 # See: KL from the truth = 0.318
@@ -357,7 +359,8 @@ ml.explorers.noise_width_kl()
 # Say: The fit to five draws is too narrow, which is the costly side. The next slide asks whether that was luck.
 
 # %% [markdown]
-# **Try it.** The first surface is what a fit can see: the NLL of $n$ draws. The second needs the truth.
+# **Try it.** The surface of the NLL is what a fit can see, since it needs only the $n$ draws. That of the KL needs the
+# truth.
 #
 # 1. Press **Go to the lowest KL**. On the KL surface, drag the ring straight down to $\sigma = 0.3$, then up to 1.2.
 #    Which way does the KL climb faster?
@@ -405,19 +408,19 @@ ml.explorers.variance_bias()
 # %% [markdown] tags=["notes"]
 # See: average = 0.180
 # Say: Drag the ring along the histogram. In each data set, the fitted line lies closer to the points than the true one.
-# Set: n = 30  # On the right, drag the ring to the end of its curve.
+# Set: n = 30  # In The average estimate, drag the ring to the end of its curve.
 # See: average = 0.335
 # Set: n = 4; divisor = "n − 2"  # Drag it back, and change the divisor.
 # See: average = 0.36
 
 # %% [markdown]
-# **Try it.** The first panel shows one data set. Its estimate is the ring in the histogram of all 4,000, and *too
-# small* is the share of them that lie below the truth.
+# **Try it.** The panel with two lines shows one data set. Its estimate is the ring in the histogram of all 4,000, and
+# *too small* is the share of them that lie below the truth.
 #
 # 1. Drag the ring along the histogram, to visit data sets with small and large estimates. Which line lies closer to the
 #    points, the true or the fitted?
-# 2. In the last panel, drag the ring from $n = 3$ to 30, and watch the average. What would every estimate be with
-#    $n = 2$?
+# 2. In *The average estimate*, drag the ring from $n = 3$ to 30, and watch the average. What would every estimate be
+#    with $n = 2$?
 # 3. Go back to $n = 4$, and divide the sum of squared residuals by $n - 2$. The average is mended. Can you now trust a
 #    single estimate?
 #
@@ -467,7 +470,7 @@ for k in (2, 3, 5):
 
 # %% [markdown] tags=["slide"]
 # **The maximum-likelihood variance is biased low.** To remove the bias, divide the sum of the squared residuals $r_i$
-# by $n - k$ instead of $n$:
+# by $n - k$, the *degrees of freedom*, instead of $n$:
 #
 # $$\hat\sigma^2_{\text{unbiased}} = \frac{1}{n - k} \sum_{i=1}^n r_i^2$$
 
@@ -507,8 +510,8 @@ ml.check("pooled_variance", my_pooled_variance)
 # %% [markdown] tags=["slide"]
 # ## Recap
 #
-# - The NLL has a width term that wants $\sigma$ small, and a miss term that wants it large.
-# - Their pulls cancel at $\hat\sigma^2 = \mathrm{MSE}$. The best line is still least squares.
+# - As $\sigma$ grows, the NLL's width term rises and its miss term falls.
+# - Their sum is lowest at $\hat\sigma^2 = \mathrm{MSE}$. The best line is still least squares.
 # - Optimise $\log \sigma$. Report $f_{\hat\theta}(x) \pm 1.96\, \hat\sigma$, and check its coverage on held-out data.
 # - If $k$ coefficients can express the true mean, $\hat\sigma^2$ averages $(n - k)/n$ of the true variance. If they
 #   cannot, it also counts the model's own error.

@@ -9,7 +9,7 @@
 # - recognise its two failures: a $\sigma$ that explodes, and one that collapses.
 
 # %% [markdown]
-# We estimate 30 minutes to read, and 70 with the exercises. You need $\log \sigma$ and coverage from
+# We estimate 25 minutes to read, and 50 with the exercises. You need $\log \sigma$ and coverage from
 # [lesson 09](09_variance_estimation.ipynb), and held-out loss from [lesson 05](05_cross_entropy.ipynb).
 
 # %%
@@ -34,8 +34,8 @@ import mlteach as ml
 # have another job. Then look at how far the line misses in the poorest, middle and richest thirds of the households.
 
 # %%
-engel = ml.datasets.load("engel")
-income, food = engel["income"].to_numpy() / 1000, engel["food_expenditure"].to_numpy() / 1000
+income, food = ml.datasets.columns("engel", "income", "food_expenditure")
+income, food = income / 1000, food / 1000
 x, y = income[1::2], food[1::2]  # rows 1, 3, 5, ...
 x_held, y_held = income[::2], food[::2]  # rows 0, 2, 4, ...
 print(f"{len(x)} households to train on, {len(x_held)} held out")
@@ -94,8 +94,8 @@ for name, rows in zip(["poorest", "middle", "richest"], thirds, strict=True):
 # $$L(\theta) = \frac1n \sum_{i=1}^n \left[\log \sigma_i + \frac{r_i^2}{2\sigma_i^2}\right] + \tfrac12 \log 2\pi$$
 
 # %% [markdown] tags=["slide"]
-# Each pair now has its own width term and miss term. The model can excuse a large miss by widening
-# $\sigma_i$, and it pays $\log \sigma_i$ for doing so.
+# Each pair now has its own width term and miss term. A larger $\sigma_i$ lowers that pair's miss term, but raises its
+# width term, $\log \sigma_i$.
 
 # %% [markdown] tags=["step"]
 # **4. Predict.** Report the mode $\mu_\theta(x)$, with an error bar that now differs from one $x$ to the next:
@@ -156,7 +156,7 @@ for at in (0.5, 2):
 # - [ ] It follows the rich households more closely.
 #   Their misses are the largest, but they are divided by the largest $\sigma^2$, so they count for less than before.
 # - [x] It follows the poor households more closely.
-#   Where $\sigma$ is small a miss is expensive, so those points pull hardest.
+#   Where $\sigma$ is small, a miss is divided by a small number, so those points count most.
 
 # %% [markdown] tags=["notes"]
 # Ask: σ grows with income. Does the line move?
@@ -168,15 +168,15 @@ ml.explorers.learned_band()
 # %% [markdown] tags=["notes"]
 # See: slope w = 0.445
 # See: within ±σ = 82%, 92%, 49%
-# Set: a = 1.25  # On the right, drag the ring along the training NLL to the star.
+# Set: a = 1.25  # Drag the ring along the training NLL to the star.
 # See: slope w = 0.601
 # Say: The richest household's disc has shrunk to nothing, and the line has let go of it. The band now holds about the
 #   same share at every income.
 
 # %% [markdown]
 # **Try it.** You set the exponent $a$, and $w$, $b$ and $c$ are refitted to suit it. The larger a household's disc, the
-# more its miss counts. Dotted lines mark the one-$\sigma$ model: its mean in the first panel, and its band in the
-# second.
+# more its miss counts. Dotted lines mark the one-$\sigma$ model: its mean in the *Training* panel, and its band in the
+# *Held-out* one.
 #
 # The band here is $\pm\sigma$, which should hold 68% in each third of the incomes. (A 95% band that is too wide is hard
 # to spot, since coverage stops at 100%.)
@@ -300,7 +300,7 @@ print(f"the KL is lower by {drops.mean():.2f} nats, standard error {drops.std() 
 
 # %% [markdown] tags=["step"]
 # Each household gives its own drop, and 0.38 nats is their mean. That is about three standard errors above zero. The
-# MSE, which sees no error bars, can hardly tell the two models apart.
+# MSE sees no error bars. Here it nearly ties, and on other splits it may favour either model.
 
 # %% [markdown]
 # Coverage tells the same story, provided that we look along $x$. An overall figure lets a band that is too wide in one
@@ -357,29 +357,6 @@ print(f"the error bars alone give {low:.0%} to {high:.0%} of its gain, in 9 spli
 # anything from two thirds of the gain to none of it. Where the error bars alone give over 100%, moving the line did
 # harm.
 
-# %% [markdown] tags=["derivation"]
-# ## On paper: find the error
-#
-# This argument copies lesson 08, and ends in a loss that has no minimum. Which step is the first wrong one, and what
-# $\sigma$ does the final loss prefer?
-#
-# 1. Maximise $\sum_i \log \mathcal{N}(y_i;\, \mu_\theta(x_i), \sigma_i^2)$, where $\sigma_i = \sigma_\theta(x_i)$.
-# 2. Negate and expand, so minimise $\sum_i \left[\tfrac12 \log(2\pi\sigma_i^2) + r_i^2 / (2\sigma_i^2)\right]$.
-# 3. The first term has no $y_i$ in it, so it is a constant. Minimise $\sum_i r_i^2 / (2\sigma_i^2)$.
-# 4. Drop the positive factor, so minimise $\sum_i r_i^2 / \sigma_i^2$.
-
-# %% [markdown] tags=["hint"]
-# We minimise over $\theta$. What must a term be free of, to count as a constant?
-
-# %% [markdown] tags=["solution"]
-# Step 3. A term is a constant when it has no $\theta$ in it, whatever it has of $y_i$. Here
-# $\sigma_i = \sigma_\theta(x_i)$, so only $\tfrac12 \log 2\pi$ may go:
-#
-# $$\text{minimise } \sum_i \left[\log \sigma_i + \frac{r_i^2}{2\sigma_i^2}\right]$$
-#
-# Without $\log \sigma_i$, doubling every $\sigma_i$ quarters the loss. It tends to 0 as $\sigma \to \infty$, for any
-# line at all. We could drop the term in "Why the line moves" only because we held $\sigma_i$ still.
-
 # %% [markdown] tags=["slide"]
 # ## A slip: dropping log σ
 #
@@ -405,10 +382,35 @@ for name, pull in [("right", 1), ("wrong", 0)]:
 # %% [markdown]
 # The wrong loss improves at every step, and ends with an error bar larger than the income.
 
+# %% [markdown] tags=["derivation"]
+# ## On paper: how to weight two tasks
+#
+# In **multi-task learning**, one model predicts several outputs, such as food spending in francs and family size in
+# people. A common loss is $u_1 \mathrm{MSE}_1 + u_2 \mathrm{MSE}_2$, with the weights $u_j$ tuned by hand. Instead,
+# give each output an independent normal with its own learned $\sigma_j$. What are the weights then? What loss is left
+# once each $\sigma_j$ has its best value, and do the units still matter?
+
+# %% [markdown] tags=["hint"]
+# The NLLs of independent outputs add. Each is lesson 09's, with its own MSE and its own $\sigma$.
+
+# %% [markdown] tags=["solution"]
+# Add the two mean NLLs, and leave out the terms in $2\pi$:
+#
+# $$L = \sum_j \left[\frac{\mathrm{MSE}_j}{2\sigma_j^2} + \log \sigma_j\right]$$
+#
+# So the weights are $u_j = 1 / (2\sigma_j^2)$, and the noisier task counts for less. The terms $\log \sigma_j$ stop
+# both weights from going to 0. Each $\sigma_j$ is in one bracket only, so by lesson 09 its best value has
+# $\sigma_j^2 = \mathrm{MSE}_j$. Put that in:
+#
+# $$L = \sum_j \left[\tfrac12 + \tfrac12 \log \mathrm{MSE}_j\right]$$
+#
+# A change of units multiplies one MSE by a constant. That only adds a constant to $L$, so the best model stays the
+# same. This way of choosing the weights is called *uncertainty weighting*.
+
 # %% [markdown] tags=["slide"]
 # ## A σ with too much freedom
 #
-# Our power of income is too stiff to single out one household. A more flexible $\sigma_\theta(x)$ can.
+# Our power of income has too few parameters to single out one household. A more flexible $\sigma_\theta(x)$ can.
 #
 # Take lesson 08's 12 simulated points, whose true $\sigma$ is 0.6 everywhere. Give $\log \sigma$ a narrow dip of depth
 # $d$ at one of them, so that $\sigma$ there is multiplied by $e^{-d}$.
@@ -417,7 +419,7 @@ for name, pull in [("right", 1), ("wrong", 0)]:
 # The line passes exactly through that point, and you deepen the dip. What does the training loss do?
 #
 # - [x] It falls without limit.
-#   With $r_i = 0$ the miss term is 0 for every $\sigma_i$, and $\log \sigma_i$ has no floor.
+#   With $r_i = 0$ the miss term is 0 for every $\sigma_i$, and $\log \sigma_i$ has no lower bound.
 # - [ ] It falls, then rises, as in lesson 09.
 #   There the one $\sigma$ also had to cover points that the line missed. This $\sigma_i$ covers no miss at all.
 # - [ ] It levels off, since one point in 12 can only do so much.
@@ -444,6 +446,9 @@ ml.explorers.collapsing_sigma()
 # 1. Drag either ring to the right, to deepen the dip, and compare the two losses.
 # 2. Press **Best dip for least squares**. That line misses the point by a little, so which term turns the training loss
 #    back up? Is the held-out loss better at the star than with no dip?
+#
+# The miss term turns it back up, since any miss is large beside a small enough $\sigma$. The held-out loss is worse at
+# the star, because new points near that input are as noisy as any others.
 
 # %% [markdown] tags=["slide"]
 # ## σ collapses
@@ -457,7 +462,7 @@ ml.explorers.collapsing_sigma()
 # shrinks the residual further.
 
 # %% [markdown] tags=["step"]
-# The loss is right, and the model is overfitting. Keep $\sigma_\theta(x)$ simple or give it a floor, and watch the
+# The loss is right, and the model is overfitting. Keep $\sigma_\theta(x)$ simple or set a minimum for it, and watch the
 # held-out NLL.
 
 # %% [markdown] tags=["slide"]

@@ -9,14 +9,15 @@
 # - find each loss in PyTorch and scikit-learn, and say how theirs differs.
 
 # %% [markdown]
-# We estimate 35 minutes to read, and 80 with the exercises. You need the recipe from
+# We estimate 40 minutes to read, and 80 with the exercises. You need the recipe from
 # [lesson 04](04_maximum_likelihood.ipynb), the normal losses of [lesson 08](08_mean_squared_error.ipynb) and
 # [lesson 09](09_variance_estimation.ipynb), and the weights of [lesson 10](10_heteroscedastic_regression.ipynb). As in
 # lesson 01, $q$ is the model's distribution. Here $s$ is a scale like $\sigma$, and no longer its logarithm.
 
 # %%
+import math
+
 import numpy as np
-from scipy.special import gammaln
 
 import mlteach as ml
 
@@ -31,8 +32,8 @@ print(f"mean {minutes.mean():.0f} minutes, median {np.median(minutes):.0f} minut
 
 # %% [markdown] tags=["step"]
 # Squared error predicts the mean, 36 minutes, which is like none of the five days. Under a normal distribution, a miss
-# as large as Friday's is so unlikely that the fit gives up the other four days to shorten it. To change the loss,
-# **change the distribution**.
+# as large as Friday's is so unlikely that the fit accepts four larger misses to make that one smaller. To change the
+# loss, **change the distribution**.
 
 # %% [markdown] tags=["slide"]
 # ## Outliers: the Laplace distribution
@@ -113,10 +114,11 @@ ml.check("laplace_scale", my_laplace_scale)
 # | Student's t | $\frac{\nu + 1}{2} \log(1 + r^2 / \nu)$ | $(\nu + 1)\, r / (\nu + r^2)$ | fades to 0 |
 
 # %% [markdown]
-# What does it mean to balance? Raising a line's intercept by a little lowers every $r_i$ by as much, so at the best
-# line the pulls sum to zero. Raising its slope lowers $r_i$ in proportion to $x_i$, so the pulls times $x_i$ sum to
-# zero too. For the normal, whose pull is $r_i$, that is lesson 08's pair of derivatives, set to zero. (The Laplace loss
-# has a corner at $r = 0$, so a point exactly on the line can pull with any strength from $-1$ to $1$.)
+# Books call the pull the *influence function*. What does it mean to balance? Raising a line's intercept by a little
+# lowers every $r_i$ by as much, so at the best line the pulls sum to zero. Raising its slope lowers $r_i$ in proportion
+# to $x_i$, so the pulls times $x_i$ sum to zero too. For the normal, whose pull is $r_i$, that is lesson 08's pair of
+# derivatives, set to zero. (The Laplace loss has a corner at $r = 0$, so a point exactly on the line can pull with any
+# strength from $-1$ to $1$.)
 #
 # To check the t loss without knowing $C_\nu$, subtract the loss at $r = 0$, so that the constants cancel.
 
@@ -178,20 +180,21 @@ ml.explorers.outlier_pull()
 # Say: The t surface now has two valleys, and the line jumped from one to the other.
 
 # %% [markdown]
-# **Try it.** Each line is the best fit under its own noise, with $s = 1$. The second panel shows one noise's mean NLL
-# for every slope and intercept, and the three best lines are marked on it. The last two panels show the outlier's loss
-# and pull under each fit.
+# **Try it.** Each line is the best fit under its own noise, with $s = 1$. The surface shows one noise's mean NLL for
+# every slope and intercept, and the three best lines are marked on it. The panels of *losses* and *pulls* mark the
+# outlier's under each fit.
 #
-# 1. Drag the outlier up to 9, and watch the slopes. Which line follows it, which stands still, and which lets go?
+# 1. Drag the outlier up to 9, and watch the slopes. Which line follows it, which stands still, and which moves back
+#    towards the other points?
 # 2. Drag it between 4 and 9 with *surface of* set to each noise in turn. Which surface is a smooth bowl that slides?
 #    Which has corners, and a lowest point that stays put?
 # 3. Show the surface of Student's t with $\nu = 1$, and put the outlier at 9. Slowly drag the two rightmost data points
 #    up and to the right, one after the other, until they touch it. Does the t line glide to them, or jump? How many
 #    valleys has the surface now?
 #
-# A fading pull has a price. The t surface can have two valleys, one for each group of points that the line might
-# believe, and the best line jumps when the other valley becomes the deeper. A search that starts in the wrong valley
-# stays there, in a **local minimum**: a point that is lower than all its neighbours, but need not be the lowest.
+# A fading pull has a drawback. The t surface can have two valleys, one for each group of points that the line might
+# pass through, and the best line jumps when the other valley becomes the deeper. A search that starts in the wrong
+# valley stays there, in a **local minimum**: a point that is lower than all its neighbours, but need not be the lowest.
 
 # %% [markdown] tags=["predict"]
 # On the same data, a normal model has a mean squared error of 9 and a Laplace model a mean absolute error of 2. Which
@@ -217,10 +220,8 @@ ml.explorers.outlier_pull()
 # three coefficients, an intercept and a scale, so none has more parameters than another.
 
 # %%
-plant = ml.datasets.load("stackloss")
-readings = plant[["air_flow", "water_temp", "acid_conc"]].to_numpy()
-escaped = plant["stack_loss"].to_numpy()
-inputs = np.column_stack([readings, np.ones(len(plant))])  # the intercept is the coefficient of the ones
+air, water, acid, escaped = ml.datasets.columns("stackloss", "air_flow", "water_temp", "acid_conc", "stack_loss")
+inputs = np.column_stack([air, water, acid, np.ones(len(air))])  # the intercept is the coefficient of the ones
 
 families = {"normal": ml.Normal, "Laplace": ml.Laplace, "t, ν = 2": lambda mu, s: ml.StudentT(2, mu, s)}
 
@@ -289,7 +290,7 @@ w, s = reweighted_fit("normal", inputs[ordinary], escaped[ordinary])
 print(f"normal, without the four oddest days: coefficients {w[0]:.2f} {w[1]:.2f} {w[2]:.2f}")
 
 # %% [markdown]
-# The heavier tails change the story: the coefficient of water temperature drops from 1.30 to 0.57 and 0.56. The normal
+# The heavier tails change the fit: the coefficient of water temperature drops from 1.30 to 0.57 and 0.56. The normal
 # model agrees, at 0.58, but only once the four oddest days are deleted.
 #
 # The training NLLs cannot rank the families, because each was scored on the days that it was fitted to. And 21 days are
@@ -341,13 +342,13 @@ print(f"Laplace beats normal by {lead.mean():.2f} nats, standard error about {le
 
 # %% [markdown]
 # Each of these 280 counts is the number of soldiers killed by horse kicks in one Prussian army corps in one year. In
-# code, $\log y!$ is `gammaln(y + 1)`.
+# code, $\log y!$ is `math.lgamma(y + 1)`, which works even when $y!$ itself is too large to store.
 
 # %%
-kicks = ml.datasets.load("horse_kicks")
-deaths = kicks["deaths"].to_numpy()
+deaths, corps, year = ml.datasets.columns("horse_kicks", "deaths", "corps", "year")
+log_factorials = np.array([math.lgamma(count + 1) for count in deaths])
 mu = deaths.mean()
-loss = np.mean(mu - deaths * np.log(mu) + gammaln(deaths + 1))
+loss = np.mean(mu - deaths * np.log(mu) + log_factorials)
 
 np.testing.assert_allclose(loss, ml.nll(ml.Poisson(mu), deaths))
 print(f"μ = {mu:.1f}, mean NLL {loss:.3f} nats")
@@ -364,8 +365,8 @@ for count in range(5):
 # %%
 rng = np.random.default_rng(11)
 shuffles = np.array([rng.permutation(deaths) for _ in range(2000)])  # (2000, 280)
-for column in ("corps", "year"):
-    groups = [(kicks[column] == label).to_numpy() for label in kicks[column].unique()]
+for column, labels in {"corps": corps, "year": year}.items():
+    groups = [labels == label for label in np.unique(labels)]
     means = np.array([deaths[rows].mean() for rows in groups])
     shuffled_means = np.array([shuffles[:, rows].mean(axis=1) for rows in groups])
     as_spread = np.mean(shuffled_means.std(axis=0) > means.std() - 1e-9)  # a tie counts, despite rounding
@@ -407,14 +408,14 @@ ml.check("geometric_nll", my_geometric_nll)
 # $$\ell = -\log\big(\alpha\, q_1(y) + (1 - \alpha)\, q_2(y)\big)$$
 
 # %% [markdown] tags=["step"]
-# The log of a sum does not split, so no familiar error is left. **The NLL is still a loss**, and we can walk down it.
+# The log of a sum does not split, so no familiar error is left. **The NLL is still a loss**, and we can minimise it.
 
 # %% [markdown]
 # A sigmoid keeps $\alpha$ between 0 and 1. We start the two humps apart, because identical humps would get identical
 # pulls. We fit to a random half of the birds, and hold out the rest.
 
 # %%
-flippers = ml.datasets.load("penguins")["flipper_length_mm"].dropna().to_numpy()
+(flippers,) = ml.datasets.columns("penguins", "flipper_length_mm")  # the comma unpacks the one array
 train, held = np.split(np.random.default_rng(11).permutation(flippers), 2)
 
 
@@ -436,8 +437,8 @@ print(f"two humps, at {first.mean:.0f} and {second.mean:.0f} mm: training NLL {b
 print(f"one hump, at {one_hump.mean:.0f} mm: held-out NLL {ml.nll(one_hump, held):.2f}")
 
 # %% [markdown]
-# Two humps do better on these held-out birds. Squared error would predict the mean of all the birds, which lies between
-# the humps, where birds are rarer than at either.
+# Two humps do better on these held-out birds, as they do on other splits, typically by about 0.12 nats. Squared error
+# would predict the mean of all the birds, which lies between the humps, where birds are rarer than at either.
 
 # %% [markdown] tags=["slide"]
 # ## A mixture's NLL has no minimum
@@ -497,8 +498,31 @@ ml.check("two_hump_nll", my_two_hump_nll)
 #
 # So $q(y) = \tfrac34 e^{-\ell(r)}$, a lopsided Laplace, whose NLL is $\ell(r) + \log \tfrac43$. If a share $a$ of days
 # run short, they pull $\mu$ up with strength 3 each, and the rest pull it down with strength 1. The pulls balance when
-# $3a = 1 - a$, so $a = \tfrac14$. This is the *quantile loss*: it finds the value that $y$ stays below on three days in
-# four.
+# $3a = 1 - a$, so $a = \tfrac14$. So the best $\mu$ is the value that $y$ stays below on three days in four, which is
+# called its 0.75 *quantile*.
+
+# %% [markdown]
+# ### Exercise: the pinball loss
+#
+# The $\tau$ **quantile** of $y$ is the value that $y$ stays below with probability $\tau$, so the median has
+# $\tau = 0.5$. The **pinball loss**, or *quantile loss*, finds it. Like the baker's, it is $\lvert r \rvert$ times one
+# weight when $r \gt 0$, and times another otherwise. Its two weights sum to 1. Work out what they must be, and return
+# the mean loss. `y` and `mu` are arrays of the same length, and `tau` lies between 0 and 1.
+
+
+# %% tags=["exercise"]
+def my_pinball_loss(y, mu, tau):
+    # BEGIN SOLUTION
+    r = y - mu
+    return np.mean(np.where(r > 0, tau, 1 - tau) * np.abs(r))
+    # END SOLUTION
+
+
+ml.check("pinball_loss", my_pinball_loss)
+
+# %% [markdown] tags=["hint"]
+# Let $u$ be the weight of a point above $\mu$. At the quantile, a share $1 - \tau$ of the points pull up with strength
+# $u$, and a share $\tau$ pull down with strength $1 - u$. Find the $u$ at which they balance.
 
 # %% [markdown] tags=["slide"]
 # ## One recipe, many losses

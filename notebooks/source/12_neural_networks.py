@@ -9,13 +9,12 @@
 # - fit a network to two columns of your own data.
 
 # %% [markdown]
-# We estimate 40 minutes to read, and 95 with the exercises. You need held-out loss from
+# We estimate 35 minutes to read, and 70 with the exercises. You need held-out loss from
 # [lesson 05](05_cross_entropy.ipynb), gradient descent from [lesson 06](06_binary_cross_entropy.ipynb), matrix code
 # from [lesson 07](07_multiclass_cross_entropy.ipynb), and the Poisson from [lesson 11](11_design_your_own_loss.ipynb).
 
 # %%
 import numpy as np
-import pandas as pd
 
 import mlteach as ml
 
@@ -135,7 +134,7 @@ def poisson_model(x, theta):
 
 # %%
 def simulate(model):
-    rng = np.random.default_rng(7)
+    rng = np.random.default_rng(4)
     x = rng.uniform(-2, 2, size=430)
     y = model(x, true_theta).sample(rng)
     training, held_out = (x[:30], y[:30]), (x[30:], y[30:])
@@ -164,6 +163,31 @@ def simulate(model):
 # %% [markdown] tags=["step"]
 # Each is **the predicted mean minus $y$**, since a label's mean is its probability of being 1. This is the only step in
 # which the distribution appears.
+
+# %% [markdown] tags=["background"]
+# ### Why the slope is so often mean minus y
+#
+# It is no coincidence. Each of the three distributions is a fixed shape $q_0(y)$, multiplied by $e^{yz}$, and divided
+# by the number $Z$ that makes the total 1. Such a set of distributions is called an **exponential family**. For a real
+# $y$, read an integral in place of each sum:
+#
+# $$q(y) = \frac{q_0(y)\, e^{yz}}{Z} \qquad Z = \sum_y q_0(y)\, e^{yz}$$
+#
+# Take minus the log, and leave out $-\log q_0(y)$, which has no $z$. The loss is $\ell = \log Z - yz$.
+#
+# | | $q_0(y)$ | $\log Z$ | its slope in $z$ |
+# |---|---|---|---|
+# | normal, $\sigma = 1$ | $\mathcal{N}(y;\, 0, 1)$ | $z^2 / 2$ | $z$ |
+# | Bernoulli | $1$ | $\log(1 + e^z)$ | $\mathrm{sigmoid}(z)$ |
+# | Poisson | $1 / y!$ | $e^z$ | $e^z$ |
+#
+# Now differentiate $\log Z$, for any shape. The log gives a factor $1/Z$, and the derivative of $e^{yz}$ is
+# $y\, e^{yz}$. What is left is each $y$ times its probability:
+#
+# $$\frac{d \log Z}{dz} = \sum_y y\, \frac{q_0(y)\, e^{yz}}{Z} = \mathbb{E}_{y \sim q}[y]$$
+#
+# So the slope of $\log Z$ is the model's mean, and the slope of $\ell$ is that mean minus the observed $y$. This holds
+# whenever the model's raw output is the number that multiplies $y$ in the exponent.
 
 # %% [markdown] tags=["slide"]
 # **From $z$ back to what it is made of.** In $z = \sum_j v_j h_j + c$, the derivative is 1 for $c$, $h_j$ for $v_j$,
@@ -342,7 +366,8 @@ for model in (normal_model, bernoulli_model, poisson_model):
 # - [ ] It falls, and then stays at its lowest value.
 #   Nothing tells the network to stop when it has found the truth. It sees only the 30 points.
 # - [x] It falls, and then rises again.
-#   The broad shape is learned first, because all the points agree on it. What is left to learn is mostly noise.
+#   That happens for about nine samples in ten. The broad shape is learned first, because all the points agree on it.
+#   What is left to learn is mostly noise.
 
 # %% [markdown] tags=["notes"]
 # Ask: The training loss keeps falling. What does the KL do?
@@ -371,8 +396,8 @@ ml.explorers.network_training(model, history, training, held_out, truth=lambda x
 #    truth have?
 # 2. Press **Go to the lowest held-out NLL**. Is the KL near its lowest too? With real data, which of the two could you
 #    compute?
-# 3. In a notebook, change the cell's first line to `bernoulli_model`, and run it again. Where does the network end up
-#    too sure, and what are the training labels there?
+# 3. Change the model in the cell's first line to `bernoulli_model`, and run it again. Where does the network end up too
+#    sure, and what are the training labels there?
 #
 # The held-out curve has nearly the shape of the KL curve, because it estimates that KL plus a constant,
 # $H(Y \mid X)$. Keeping the $\theta$ at its lowest point is called **early stopping**.
@@ -380,8 +405,9 @@ ml.explorers.network_training(model, history, training, held_out, truth=lambda x
 # %% [markdown] tags=["slide"]
 # ## The start matters
 #
-# A line's squared error is a bowl with one bottom. A network's loss can have several valleys, and descent stays in the
-# one where it starts. Here are networks of 1 and 2 units, each from six random starts.
+# A line's squared error is a bowl with one bottom. A network's loss can have several valleys, each with its own local
+# minimum, and descent stays in the one where it starts. Here are networks of 1 and 2 units, each from six random
+# starts.
 
 
 # %% tags=["same"]
@@ -403,10 +429,9 @@ for units in (1, 2):
 # So **restart**: train from several starts, and keep the one with the lowest training NLL.
 
 # %% [markdown]
-# A single unit can be the heating or the cooling, but not both. Its start decides which, and the cooling
-# explains less of the data. Two units can both settle on the same switch, or one can switch outside the range of the
-# data and be wasted. Descent can also crawl along a nearly level stretch for thousands of steps, which in a short run
-# looks just like the bottom of a valley.
+# A single unit can be the heating or the cooling, but not both. Its start decides which. Two units can both settle on
+# the same switch, or one can switch outside the range of the data and be wasted. Descent can also crawl along a nearly
+# level stretch for thousands of steps, which in a short run looks just like the bottom of a valley.
 #
 # Judging a size of network by one unlucky start would blame the model for a fault of the search. Twenty units rarely
 # have this trouble, because some of them start near each switch. (Small networks also allow a larger learning rate, so
@@ -417,11 +442,12 @@ for units in (1, 2):
 # held-out NLL?
 #
 # - [ ] 20 units, because that network can do all that the others can.
-#   It can, and so it wins on the training points. It spends its spare units on their noise.
+#   It can, and so it wins on the training points. Its spare units fit their noise.
 # - [x] 2 units.
-#   Two switches are enough for this truth, and leave little freedom to fit noise.
+#   Two switches are enough for this truth, and leave little freedom to fit noise. They win for about nine samples in
+#   ten.
 # - [ ] The line, because the simplest model overfits least.
-#   It hardly overfits, but it cannot turn round, and that costs far more.
+#   It hardly overfits, but it cannot turn round, and that raises its loss far more.
 
 # %% [markdown] tags=["notes"]
 # Ask: Which has the lowest held-out NLL?
@@ -462,12 +488,12 @@ for name, (model, theta) in candidates(training, held_out).items():
     print(f"{name:23}  training {old:.2f}   held-out {new:.2f}")
 
 # %% [markdown] tags=["step"]
-# By training NLL, 20 units beat the truth itself. Held-out NLL is not fooled.
+# By training NLL, 20 units beat the truth itself. By held-out NLL, they do not.
 
 # %% [markdown]
-# Here the large network, stopped early, is as good as the one of the right size, which with real data we would not
-# know. One caution: we chose that step *by* its held-out NLL, which flatters it a little. To report a final score, keep
-# back a third set of rows that took no part in any choice.
+# The large network, stopped early, is about as good as the one of the right size, which with real data we would not
+# know. That is typical of other samples too. But we chose that step *by* its held-out NLL, which is therefore a little
+# too low. A final score would need a test set, as in [lesson 05](05_cross_entropy.ipynb).
 #
 # ## An honest error bar
 #
@@ -485,8 +511,8 @@ for name, misses in {"training": y - network(x, theta), "held-out": new_misses[:
     print(f"from {name} residuals: σ = {sigma:.2f}, and the 95% band covers {coverage:.0%}")
 
 # %% [markdown]
-# Only the second band comes near its promise. Its $\sigma$ is above the noise's 1, and rightly so: it also counts the
-# network's own errors.
+# Only the second band covers about 95%. Over many samples, the first typically covers under 80%. The second's $\sigma$
+# is above the noise's 1, and rightly so: it also counts the network's own errors.
 
 # %% [markdown] tags=["slide"]
 # ## Your own two columns
@@ -498,45 +524,19 @@ for name, misses in {"training": y - network(x, theta), "held-out": new_misses[:
 #   would be stuck near $\pm 1$, where $1 - h_j^2$ is almost 0 and hardly any gradient gets through.
 # - **Estimate $\sigma$** from the held-out residuals, and convert back to the original units.
 
-# %% [markdown] tags=["background"]
-# ### The pandas in the next cell
-#
-# A pandas table, or *DataFrame*, has named columns. A file may have gaps in a column, or text such as `?`. pandas
-# writes a gap as `NaN`, short for "not a number". Follow one column through the next cell:
-#
-# | code | what it does | result |
-# |---|---|---|
-# | `table[names]` | picks the columns | `1.5`, `?`, `NaN`, `4` |
-# | `.apply(pd.to_numeric, errors="coerce")` | turns other text into gaps | `1.5`, `NaN`, `NaN`, `4` |
-# | `entries.notna() & numbers.isna()` | finds the new gaps | False, True, False, False |
-# | `.dropna()` | drops each row that has a gap in either column | `1.5`, `4` |
-# | `.to_numpy()` | gives the plain array | `[1.5, 4.0]` |
-#
-# `astype(object)` makes pandas look at each entry as it is. Without it, a column of dates would silently become a
-# column of huge numbers.
-
-
-# %%
-def complete_rows(table, names):
-    entries = table[list(names)].astype(object)
-    numbers = entries.apply(pd.to_numeric, errors="coerce").astype(float)
-    text = entries.to_numpy()[entries.notna() & numbers.isna()]
-    if len(text):
-        print(f"Not numbers, so counted as missing: {len(text)} entries, such as {list(pd.unique(text)[:5])}")
-    return numbers.dropna().to_numpy()
-
-
 # %% [markdown]
-# `split` shuffles the complete rows, keeps two thirds for training and holds out the rest.
+# `ml.datasets.columns` drops the incomplete rows. `split` shuffles the rest, keeps two thirds for training and holds
+# out the others. It uses at most 1,000 rows, so that training takes seconds.
 
 
 # %%
-def split(table, names):
-    rows = np.random.default_rng(0).permutation(complete_rows(table, names))
+def split(x, y, most=1000):
+    rows = np.column_stack([x, y]).astype(float)  # stops with an error at any text
+    rows = np.random.default_rng(0).permutation(rows)[:most]
     seen, unseen = np.split(rows, [len(rows) * 2 // 3])
     if len(rows) < 10 or not np.isfinite(rows).all() or np.any(seen.min(axis=0) == seen.max(axis=0)):
         raise ValueError("Choose two columns of finite numbers that vary, with at least 10 complete rows.")
-    print(f"{len(seen)} training rows, {len(unseen)} held out, {len(table) - len(rows)} incomplete and dropped")
+    print(f"{len(x)} complete rows: {len(seen)} to train on, {len(unseen)} held out")
     return seen.T, unseen.T  # each is a row of x above a row of y
 
 
@@ -561,34 +561,53 @@ def learn(seen, unseen):
 
 
 # %% [markdown]
-# Here are two penguin columns, gaps and all.
+# Here are two penguin columns.
 
 # %% tags=["explorer"]
-table = ml.datasets.load("penguins")
 names = "flipper_length_mm", "bill_depth_mm"  # x, then y
-seen, unseen = split(table, names)
+seen, unseen = split(*ml.datasets.columns("penguins", *names))
 own_model, own_history = learn(seen, unseen)
 ml.explorers.network_training(own_model, own_history, seen, unseen, names=names)
 
 # %% [markdown] tags=["notes"]
 # Say: These are real penguins, so there is no KL. Drag a ring along its curve: the drop appears early, and with this
-#   many rows the held-out NLL does not rise again.
+#   many rows the held-out NLL hardly rises again.
 
 # %% [markdown]
 # **Try it.** There is no KL now, because nobody knows the truth. Both curves use the $\sigma$ of the held-out rows,
-# which flatters the held-out NLL a little.
+# which makes the held-out NLL a little too low.
 #
 # 1. Drag a ring along its curve. Where does the prediction drop? Lesson 11 found two sizes of flipper: is the drop
-#    between them? Does this network overfit, as the office's did?
-# 2. In a notebook, change the table to `"engel"` and the names to `"income"` and `"food_expenditure"`, and run the cell
-#    again. Where is the band too wide, and where too narrow? [Lesson 10](10_heteroscedastic_regression.ipynb) has the
-#    cure.
-# 3. In a notebook, use your own table: set `table = pd.read_csv("yours.csv")`, and choose two names from `list(table)`.
-#    If the file writes 1200 as `1,200`, give `read_csv` the argument `thousands=","`. If it has many thousands of rows,
-#    shorten the wait with `table = table.sample(1000)`.
+#    between them?
+# 2. Does this network overfit, as the office's did?
 #
-# With far more rows than the office had, the penguins' network shows no sign of overfitting. Its held-out NLL is even
-# the lower of the two, mostly by the luck of the split.
+# The drop lies between the two sizes, because the species with long flippers has shallow bills. With far more rows than
+# the office had, this network overfits little or not at all, whichever way the rows are split. Here its held-out NLL is
+# even the lower of the two, which is the luck of this split.
+#
+# ### Your turn: a table of your own
+#
+# The next cell is yours to change. It starts on lesson 10's households. To use a CSV file instead, with the names of
+# its columns in its first row:
+#
+# - **On the website,** press **Open a CSV file** and choose it. It stays on your computer. Set `source` to its name,
+#   such as `"yours.csv"`.
+# - **In Jupyter,** set `source` to its path, or to its name if it is in the notebook's folder.
+#
+# Then set `my_names` to two of its columns, and run the cell.
+
+# %% tags=["explorer"]
+source = "engel"  # or your file, such as "yours.csv"
+my_names = "income", "food_expenditure"  # x, then y
+my_seen, my_unseen = split(*ml.datasets.columns(source, *my_names))
+my_model, my_history = learn(my_seen, my_unseen)
+ml.explorers.network_training(my_model, my_history, my_seen, my_unseen, names=my_names)
+
+# %% [markdown]
+# **Try it.** Press **Go to the lowest held-out NLL**. Where is the band too wide, and where too narrow?
+#
+# For the households it is too wide at low incomes and too narrow at high ones, because one $\sigma$ serves every $x$.
+# [Lesson 10](10_heteroscedastic_regression.ipynb) has the cure.
 
 # %% [markdown] tags=["slide"]
 # ## Recap
