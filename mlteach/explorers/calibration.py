@@ -66,9 +66,8 @@ def honest_forecast() -> Scene:
 
 def _overfitted_digits() -> tuple[Array, NDArray[np.intp]]:
     """The logits that lesson 15's classifier gives to every digit, and the labels."""
-    pixels = [f"pixel_{row}_{column}" for row in range(8) for column in range(8)]
-    table = datasets.complete_rows("digits", *pixels, "digit", dtype=int)
-    design, labels = np.column_stack([table[:, :-1] / 16, np.ones(len(table))]), table[:, -1]
+    *pixels, digit = datasets.columns("digits")
+    design, labels = np.column_stack([np.column_stack(pixels) / 16, np.ones(len(digit))]), digit.astype(np.intp)
     seen, one_hot = design[:_TRAINING_DIGITS], np.eye(10)[labels[:_TRAINING_DIGITS]]
     theta, rate = np.zeros((design.shape[1], 10)), 5
     for _ in range(5000):
@@ -99,13 +98,14 @@ def temperature_scaling() -> Scene:
         return np.asarray(softmax(logits[validation] / temperature).max(axis=1))
 
     slider = Slider("T  temperature", 0.5, 6, start=1, step=0.01)
-    best = float(min(np.arange(50, 601) / 100, key=loss_at))
+    roughly = min(range(50, 601, 10), key=lambda hundredths: loss_at(hundredths / 100))
+    best = float(min(np.arange(roughly - 10, roughly + 11) / 100, key=loss_at))
     temperatures, temperature_axis = np.geomspace(slider.low, slider.high, 60), ("temperature $T$", 0.3, 6.2)
 
     picture = Picture(1.15, 1, 1)
     diagram, losses, shares = picture.panels
     ticks = list(np.arange(_BINS + 1) / _BINS)
-    diagram.setup("Below the diagonal is too sure", ("confidence", 0, 1.03), ("accuracy", -0.13, 1.05), xticks=ticks)
+    diagram.setup("Reliability diagram", ("confidence", 0, 1.03), ("accuracy", -0.13, 1.05), xticks=ticks)
     diagram.curve([0, 1], [0, 1], GUIDE, "calibrated", width=1.5)
     diagram.segments(ticks[1:], -0.13, ticks[1:], 1.05, GUIDE, dashes="-", width=0.5, alpha=0.5)
     losses.setup("The loss has a best $T$", temperature_axis, ("mean NLL (nats)", 0, 1.1))

@@ -10,11 +10,12 @@ from mlteach.interaction.scene import Numbers, Scene, as_widget
 from mlteach.maths.checks.inputs import Array
 from mlteach.maths.special import xlogy
 from mlteach.pictures.picture import Picture
-from mlteach.pictures.style import BEST, CONTRAST, DATA, GUIDE, LOSS, MODEL, THIRD, TRUTH
+from mlteach.pictures.style import CONTRAST, DATA, GUIDE, LOSS, MODEL, THIRD, TRUTH
 
 TRUE_HEADS = 0.7
 TRUE_WEIGHTS, PLANE_SIGMA = np.array([1.2, 0.4]), 1.5
 CURVE_SIGMA = 0.3
+_MAP = LOSS._replace(marker="*")  # the usual star is black on a map, but white in a dark theme's legend
 
 
 def coin_flips(n: int) -> Array:
@@ -56,8 +57,8 @@ def coin_posterior() -> Scene:
             surprise = _coin_surprise(*counts, grid)
             beliefs.curve(grid, np.exp(surprise.min() - surprise), role, name)
             logs.curve(grid, surprise - surprise.min(), role)
-        beliefs.mark(best, 1, BEST, "MAP estimate")
-        logs.mark(best, 0, BEST)
+        beliefs.mark(best, 1, _MAP, "MAP estimate")
+        logs.mark(best, 0, _MAP)
         divergence.curve(imagined_grid, kl((heads + imagined_grid) / (n + 2 * imagined_grid)), LOSS)
         divergence.mark(imagined, float(kl(best)), moves=("imagined", None), anywhere=True)
         return {
@@ -80,9 +81,9 @@ def coin_posterior() -> Scene:
     )
 
 
-def plane_sample(n: int) -> tuple[Array, Array]:
+def plane_sample(n: int, seed: int) -> tuple[Array, Array]:
     """Two independent standard normal inputs, and an output. A larger n keeps the earlier rows."""
-    draws = np.random.default_rng(66).standard_normal((n, 3))
+    draws = np.random.default_rng(seed).standard_normal((n, 3))
     return draws[:, :2], draws[:, :2] @ TRUE_WEIGHTS + PLANE_SIGMA * draws[:, 2]
 
 
@@ -112,54 +113,64 @@ def _most_probable(curvature: Array, pull: Array, tau: float, prior: str) -> Arr
     return np.asarray(candidates[lowest, np.arange(len(pull))])
 
 
-@as_widget
-def prior_meets_data(prior: str = "normal") -> Scene:
-    """The NLL, a prior's penalty and their sum over two weights, and the KL against the amount of data (lesson 14).
+def _penalty_contour(tau: float, prior: str) -> Array:
+    """The weights whose penalty is that of (τ, 0): a circle, or a diamond."""
+    angles = np.linspace(0, 2 * np.pi, 49 if prior == "normal" else 5)
+    return tau * np.array([np.cos(angles), np.sin(angles)])
 
-    ``prior`` is the family to start with: "normal" or "Laplace".
+
+@as_widget
+def prior_meets_data(prior: str = "normal", *, seed: int = 66) -> Scene:
+    """The NLL over two weights, with and without a prior's penalty, and the KL against the amount of data (lesson 14).
+
+    ``prior`` is the family to start with: "normal" or "Laplace". Each ``seed`` draws another sample.
     """
     families = ["normal", "Laplace"]
     if prior not in families:
         raise ValueError(f'prior must be "normal" or "Laplace", not {prior!r}.')
     fewest, most = 4, 300
-    x, y = plane_sample(most)
-    sizes = np.arange(fewest, most + 1)
-    curvatures = np.cumsum(x[:, :, None] * x[:, None, :], axis=0)[fewest - 1 :] / PLANE_SIGMA**2
-    pulls = np.cumsum(x * y[:, None], axis=0)[fewest - 1 :] / PLANE_SIGMA**2
-    mles = _solve(curvatures, pulls)
-    across, up = np.linspace(-1.2, 3.3, 46), np.linspace(-3, 3.6, 45)  # both hold 0, the Laplace penalty's crease
+    x, y = plane_sample(most, seed)
+    # Entry n − 1 of each is for the first n rows.
+    curvatures = np.cumsum(x[:, :, None] * x[:, None, :], axis=0) / PLANE_SIGMA**2
+    pulls = np.cumsum(x * y[:, None], axis=0) / PLANE_SIGMA**2
+    plotted_sizes = np.geomspace(fewest, most, 40).round().astype(int)
+    across, up = 0.16 * np.arange(-10, 21), 0.16 * np.arange(-13, 16)  # both hold 0, the Laplace penalty's crease
     plane = np.stack(np.meshgrid(across, up, indexing="ij"), axis=-1)
 
     def kl(w: Array) -> Array:
         return np.asarray(np.sum((w - TRUE_WEIGHTS) ** 2, axis=-1) / (2 * PLANE_SIGMA**2))
 
-    picture = Picture(1, 1, 1, 1.05)
-    likelihood, penalty, total, divergence = picture.panels
-    for panel, title in (likelihood, "Summed NLL"), (penalty, "+ penalty"), (total, "= their sum"):
-        panel.setup(title, ("$w_1$", across[0], across[-1]), ("$w_2$" if panel is likelihood else "", up[0], up[-1]))
+    picture = Picture(1, 1, 1)
+    likelihood, total, divergence = picture.panels
+    for panel, title in (likelihood, "Summed NLL"), (total, "NLL + penalty"):
+        panel.setup(title, ("weight $w_1$", across[0], across[-1]), ("weight $w_2$", up[0], up[-1]))
     ticks = {4: "4", 20: "20", 100: "100", 300: "300"}
     divergence.setup("KL from the truth", ("rows $n$", fewest, most), ("nats", -0.02, 0.7), xscale="log", xticks=ticks)
-    divergence.curve(sizes, kl(mles), CONTRAST, width=1.5)
 
     def scenery(tau: float, n: int, prior: str) -> None:
-        bowl, cost = _bowl(plane, curvatures[n - fewest], pulls[n - fewest]), _penalty(plane, tau, prior)
-        for panel, heights in (likelihood, bowl), (penalty, cost), (total, bowl + cost):
-            panel.surface(across, up, heights - heights.min(), [0.5, 1, 2, 4, 8, 16, 32])
+        bowl = _bowl(plane, curvatures[n - 1], pulls[n - 1])
+        for panel, heights in (likelihood, bowl), (total, bowl + _penalty(plane, tau, prior)):
+            panel.surface(across, up, heights - heights.min(), [0.5, 1, 2, 4, 8, 16])
             panel.rule(GUIDE, x=0)
             panel.rule(GUIDE, y=0)
 
     def draw(tau: float, n: int, prior: str) -> Numbers:
-        estimates = _most_probable(curvatures, pulls, tau, prior)
-        best, mle = estimates[n - fewest], mles[n - fewest]
+        sizes = np.union1d(plotted_sizes, n)
+        mles = _solve(curvatures[sizes - 1], pulls[sizes - 1])
+        estimates = _most_probable(curvatures[sizes - 1], pulls[sizes - 1], tau, prior)
+        (best,), (mle,) = estimates[sizes == n], mles[sizes == n]
         for panel in (likelihood, total):
             panel.mark(TRUE_WEIGHTS[0], TRUE_WEIGHTS[1], TRUTH, "truth")
             panel.mark(mle[0], mle[1], CONTRAST, "MLE")
-        total.mark(best[0], best[1], BEST, "MAP")
-        penalty.mark(tau, 0, label=r"drag for $\tau$", moves=("tau", None))
-        divergence.curve(sizes, kl(estimates), BEST, dashes="-", width=1.5)
+        total.mark(best[0], best[1], _MAP, "MAP")
+        contour = _penalty_contour(tau, prior)
+        likelihood.curve(contour[0], contour[1], MODEL, "a contour of the prior", width=1.5)
+        likelihood.mark(tau, 0, moves=("tau", None))
+        divergence.curve(sizes, kl(mles), CONTRAST, width=1.5)
+        divergence.curve(sizes, kl(estimates), _MAP, width=1.5)
         divergence.mark(n, float(kl(mle)), CONTRAST)
-        divergence.mark(n, float(kl(best)), BEST)
-        divergence.rule(MODEL, "drag for $n$", x=n, moves="n", anywhere=True)
+        divergence.mark(n, float(kl(best)), _MAP)
+        divergence.rule(MODEL, x=n, moves="n", anywhere=True)
         return {
             "MAP w₁": best[0],
             "MAP w₂": best[1],
@@ -177,9 +188,9 @@ def prior_meets_data(prior: str = "normal") -> Scene:
             "prior": Choice("prior", sorted(families, key=lambda family: family != prior)),
         },
         scenery=scenery,
-        alt="Three maps over two weights: the summed NLL, lowest at the MLE; the prior's penalty, lowest at zero; and "
-        "their sum, lowest at the MAP estimate. The KLs of the two estimates draw together as the data grow. "
-        "A normal prior's penalty has round contours, and a Laplace prior's has diamonds with corners on the axes.",
+        alt="Two maps over two weights. The summed NLL is lowest at the MLE. With the prior's penalty added, it is "
+        "lowest at the MAP estimate, nearer to zero. The KLs of the two estimates draw together as the data grow. "
+        "A normal prior has round contours, and a Laplace prior has diamonds with corners on the axes.",
     )
 
 
@@ -216,15 +227,16 @@ def flexible_curve() -> Scene:
     every_x, shares = 3 * nodes, node_weights / 2  # for averaging over x from −3 to 3
     tau_axis, ticks = (r"prior width $\tau$", taus[0], taus[-1]), {0.01: "0.01", 1: "1", 100: "100"}
 
-    def mean_nll(x: Array, y: Array, weights: Array) -> Array:
-        return normal_nll(np.mean((y[:, None] - _bumps(x) @ weights) ** 2, axis=0), CURVE_SIGMA)
+    grid_bumps, held_out_bumps, every_bumps = _bumps(grid), _bumps(held_out[0]), _bumps(every_x)
 
-    def scores(points: Array, widths: Array) -> dict[str, Array]:
-        weights = _ridge_weights(points, widths)
-        squared_misses = (_bumps(every_x) @ weights - _true_curve(every_x)[:, None]) ** 2
+    def mean_nll(bumps: Array, y: Array, weights: Array) -> Array:
+        return normal_nll(np.mean((y[:, None] - bumps @ weights) ** 2, axis=0), CURVE_SIGMA)
+
+    def scores(points: Array, weights: Array) -> dict[str, Array]:
+        squared_misses = (every_bumps @ weights - _true_curve(every_x)[:, None]) ** 2
         return {
-            "training loss": mean_nll(points[:, 0], points[:, 1], weights),
-            "held-out loss": mean_nll(*held_out, weights),
+            "training loss": mean_nll(_bumps(points[:, 0]), points[:, 1], weights),
+            "held-out loss": mean_nll(held_out_bumps, held_out[1], weights),
             "KL from the truth": shares @ squared_misses / (2 * CURVE_SIGMA**2),
         }
 
@@ -233,7 +245,7 @@ def flexible_curve() -> Scene:
     data.setup("15 weights, 16 points", ("input $x$", -3, 3), ("output $y$", -2.5, 2.5))
     data.curve(grid, _true_curve(grid), TRUTH, "true mean")
     losses.setup("The two losses disagree", tau_axis, ("mean NLL (nats)", -0.5, 3.5), xscale="log", xticks=ticks)
-    divergence.setup("KL from the truth", tau_axis, ("nats", -0.5, 3.5), xscale="log", xticks=ticks)
+    divergence.setup("KL from the truth", tau_axis, ("nats", 0, 4.5), xscale="log", xticks=ticks)
     tracks = [
         (losses, "training loss", LOSS),
         (losses, "held-out loss", CONTRAST),
@@ -241,15 +253,15 @@ def flexible_curve() -> Scene:
     ]
 
     def scenery(points: Array) -> None:
-        curves = scores(points, taus)
+        curves = scores(points, _ridge_weights(points, taus))
         for panel, name, role in tracks:
             panel.curve(taus, curves[name], role, name if panel is losses else "")
 
     def draw(tau: float, points: Array) -> Numbers:
         weights = _ridge_weights(points, np.array([tau]))
-        data.curve(grid, _bumps(grid) @ weights, MODEL, "MAP curve")
+        data.curve(grid, grid_bumps @ weights, MODEL, "MAP curve")
         data.points(points[:, 0], points[:, 1], DATA, "training points", size=6, moves="points")
-        numbers = {name: float(score[0]) for name, score in scores(points, np.array([tau])).items()}
+        numbers = {name: float(score[0]) for name, score in scores(points, weights).items()}
         for panel, name, role in tracks:
             panel.mark(tau, numbers[name], role, marker=role.marker)
         for panel in (losses, divergence):
@@ -257,7 +269,7 @@ def flexible_curve() -> Scene:
         return {**numbers, "largest weight": float(np.abs(weights).max())}
 
     def lowest_held_out_loss(points: Array) -> dict[str, float]:
-        return {"tau": float(taus[np.argmin(scores(points, taus)["held-out loss"])])}
+        return {"tau": float(taus[np.argmin(scores(points, _ridge_weights(points, taus))["held-out loss"])])}
 
     return Scene(
         picture,

@@ -9,13 +9,11 @@
 # - choose that strength on held-out data.
 
 # %% [markdown]
-# We estimate 40 minutes of reading, or 80 with the exercises. You need the product rule from
-# [lesson 02](02_conditional_kl.ipynb), held-out loss from [lesson 05](05_cross_entropy.ipynb), gradient descent from
-# [lesson 06](06_binary_cross_entropy.ipynb), and the normal NLL from [lesson 08](08_mean_squared_error.ipynb).
+# We estimate 45 minutes to read, and 90 with the exercises. You need held-out loss from
+# [lesson 05](05_cross_entropy.ipynb), gradient descent from [lesson 06](06_binary_cross_entropy.ipynb), and the normal
+# NLL from [lesson 08](08_mean_squared_error.ipynb).
 
 # %%
-import warnings
-
 import numpy as np
 
 import mlteach as ml
@@ -31,6 +29,12 @@ import mlteach as ml
 # %% [markdown] tags=["step"]
 # You would not, because you know something that the likelihood does not: nearly all coins are fair. This lesson puts
 # such knowledge into the loss.
+
+# %% [markdown] tags=["notes"]
+# Ask: Three heads in a row. What is the probability that the next flip is heads?
+# Usual answer: A half, though the likelihood is highest at 1.
+# Say: Very nearly a half is right for a coin from a pocket. The class has used something besides the three flips:
+#   what it knows of coins. The next slide does that sum, and finds the coin fair with probability 0.92.
 
 # %% [markdown] tags=["slide"]
 # Suppose that 98 coins in 100 are fair, one has two heads, and one has two tails. Imagine drawing a coin and flipping
@@ -54,8 +58,8 @@ print("after three heads:", np.round(coin_and_heads / coin_and_heads.sum(), 2))
 # %% [markdown] tags=["slide"]
 # ## Bayes' rule
 #
-# We multiplied two columns, and divided by the total. To see why that works for any parameter $\theta$, write the
-# probability $P$ of "this $\theta$ and these data" by the product rule, in both orders:
+# We multiplied two columns, and divided by the total. For any parameter $\theta$, write the probability $P$ of "this
+# $\theta$ and these data" by lesson 02's product rule, in both orders:
 #
 # $$P(\theta \mid \text{data})\, P(\text{data}) = P(\text{data} \mid \theta)\, P(\theta)$$
 
@@ -75,58 +79,23 @@ print("after three heads:", np.round(coin_and_heads / coin_and_heads.sum(), 2))
 #
 # $$\hat\theta_{\text{MAP}} = \arg\max_\theta\; P(\text{data} \mid \theta)\, P(\theta)$$
 
-# %% [markdown]
-# Lesson 04 insisted that a likelihood is not the probability of a parameter. The prior is what it takes to turn the one
-# into the other. If the prior is flat, it is one more constant factor, and the MAP estimate is the MLE.
-
 # %% [markdown] tags=["slide"]
-# ## Add-one smoothing is a prior
+# ## A prior for a bent coin
 #
-# A bent coin can have any $\lambda$. Take a prior that peaks at $\tfrac12$ and falls to zero at both ends. A larger
-# setting $a$ makes it narrower, and $a = 0$ makes it flat. The sign $\propto$ means "equals, up to a constant factor":
+# A bent coin can have any $\lambda$ from 0 to 1, so its prior is a density over $\lambda$. This one, a **beta prior**,
+# peaks at $\tfrac12$. The sign $\propto$ means "equals, up to a constant factor":
 #
 # $$P(\lambda) \propto \lambda^a (1 - \lambda)^a$$
-
-# %% [markdown] tags=["step"]
-# With $k$ heads in $n$ flips, the likelihood is $\lambda^k (1 - \lambda)^{n - k}$. Multiply the two, and the powers
-# add:
 #
-# $$P(\lambda \mid \text{data}) \propto \lambda^{k + a} (1 - \lambda)^{n - k + a}$$
-#
-# This is just the likelihood of the real flips together with $a$ imagined heads and $a$ imagined tails.
-
-# %% [markdown] tags=["slide"]
-# To find its peak, take the log and set the derivative to zero:
-#
-# $$\frac{k + a}{\lambda} - \frac{n - k + a}{1 - \lambda} = 0$$
-
-# %% [markdown] tags=["step"]
-# Multiplying by $\lambda(1 - \lambda)$ leaves $(k + a) - (n + 2a)\lambda = 0$, so
-#
-# $$\hat\lambda_{\text{MAP}} = \frac{k + a}{n + 2a}$$
-#
-# With $a = 1$, this is lesson 05's cure of adding 1 to every count. **That trick was a prior.**
-
-# %% [markdown]
-# After three heads it gives $4/5$, and tails are possible again. The same goes for $K$ classes: a prior that multiplies
-# their probabilities, each to the power $a$, adds $a$ to every count. For the coin, a search of a grid agrees with our
-# formula.
-
-# %%
-heads, flips, a = 3, 3, 1
-lam = np.linspace(0, 1, 1001)
-prior = lam**a * (1 - lam) ** a
-likelihood = lam**heads * (1 - lam) ** (flips - heads)
-
-np.testing.assert_allclose(lam[np.argmax(likelihood * prior)], (heads + a) / (flips + 2 * a))
-print(f"MLE {lam[np.argmax(likelihood)]:.2f}, MAP {lam[np.argmax(likelihood * prior)]:.2f}")
+# That is the likelihood of $a$ heads and $a$ tails, so think of $a$ as imagined flips. A larger $a$ makes the prior
+# narrower, and $a = 0$ makes it flat.
 
 # %% tags=["explorer"]
 ml.explorers.coin_posterior()
 
 # %% [markdown] tags=["notes"]
 # Set: imagined = 0  # Drag the ring to the far left.
-# Say: With no prior, the training loss is perfect and the KL is infinite.
+# Say: With a flat prior, the peak is the MLE. Its training loss is perfect and its KL is infinite.
 # See: training loss of the MAP = 0.000
 # See: KL of the MAP = ∞
 # Set: imagined = 1
@@ -138,14 +107,44 @@ ml.explorers.coin_posterior()
 # %% [markdown]
 # **Try it.** The true coin has $\lambda = 0.7$, and its first three flips happen to be heads.
 #
-# 1. Drag the ring to $a = 0$, where the prior is flat. What are the training loss and the KL? Why is one of them
-#    infinite?
-# 2. Drag it slowly to the right. The training loss only gets worse. What does the KL do?
+# 1. In *KL of the MAP estimate*, drag the ring to $a = 0$. Why is the KL infinite?
+# 2. Drag it slowly back. The training loss only gets worse. What does the KL do?
 # 3. Set $a = 5$, and raise $n$ to 100. Which curve does the posterior end up following?
+
+# %% [markdown]
+# With a flat prior the MAP estimate is the MLE, $\lambda = 1$. That rules out tails, which do happen. A few imagined
+# flips lower the KL, and too many raise it again. With 100 real flips, the posterior is close to the likelihood.
+
+# %% [markdown] tags=["slide"]
+# ## Add-one smoothing is a prior
 #
-# With no prior the model rules out tails, which do happen. A prior gives up some fit to the sample, and here it gets
-# nearer to the truth in return. Too strong a prior is wrong in its own way, until enough flips outvote it.
+# With $k$ heads in $n$ flips, the likelihood is $\lambda^k (1 - \lambda)^{n - k}$. Multiply it by the prior, and the
+# powers add:
 #
+# $$P(\lambda \mid \text{data}) \propto \lambda^{k + a} (1 - \lambda)^{n - k + a}$$
+
+# %% [markdown] tags=["step"]
+# To find its peak, take the log and set the derivative to zero:
+#
+# $$\frac{k + a}{\lambda} - \frac{n - k + a}{1 - \lambda} = 0$$
+
+# %% [markdown] tags=["slide"]
+# Multiplying by $\lambda(1 - \lambda)$ leaves $(k + a) - (n + 2a)\lambda = 0$, so
+#
+# $$\hat\lambda_{\text{MAP}} = \frac{k + a}{n + 2a}$$
+#
+# With $a = 1$, this is lesson 05's rule of adding 1 to every count. After three heads it gives $4/5$.
+
+# %%
+heads, flips, a = 3, 3, 1
+lam = np.linspace(0, 1, 1001)
+prior = lam**a * (1 - lam) ** a
+likelihood = lam**heads * (1 - lam) ** (flips - heads)
+
+np.testing.assert_allclose(lam[np.argmax(likelihood * prior)], (heads + a) / (flips + 2 * a))
+print(f"MLE {lam[np.argmax(likelihood)]:.2f}, MAP {lam[np.argmax(likelihood * prior)]:.2f}")
+
+# %% [markdown]
 # ### Exercise: a prior for a rate
 #
 # A new junction has had `counts[i]` accidents in month $i$. The counts are Poisson with mean $\mu$, so one month's NLL
@@ -167,14 +166,13 @@ ml.check("accident_rate_map", my_accident_rate_map)
 # with respect to $\mu$.
 
 # %% [markdown] tags=["hint"]
-# With $n$ months, the terms that contain $\mu$ are $n\mu - \big(\sum_i y_i\big) \log \mu + \mu / m$. The prior acts
-# like some imagined months without an accident. How many?
+# With $n$ months, the terms that contain $\mu$ are $n\mu - \big(\sum_i y_i\big) \log \mu + \mu / m$.
 
 # %% [markdown] tags=["slide"]
 # ## A prior is a penalty
 #
-# Treat the posterior as lesson 04 treated the likelihood. Take minus the log of Bayes' rule. With independent rows, the
-# product becomes a sum. The last term has no $\theta$ in it:
+# Take minus the log of Bayes' rule. With $n$ independent rows of data, the likelihood is a product, and its log is a
+# sum. The last term has no $\theta$ in it:
 #
 # $$-\log P(\theta \mid \text{data}) = \underbrace{-\sum_{i=1}^n \log p_\theta(y_i \mid x_i)}_{\text{summed NLL}} \;\;
 #   \underbrace{-\, \log P(\theta)}_{\text{penalty}} \;+\; \log P(\text{data})$$
@@ -185,12 +183,8 @@ ml.check("accident_rate_map", my_accident_rate_map)
 # $$J(\theta) = L(\theta) + \frac1n \big[{-\log P(\theta)}\big]$$
 
 # %% [markdown]
-# Adding a penalty to a loss is called **regularisation**, and it is often taught as a separate trick. But the penalty
-# is a surprise, like every other term: the prior's surprise at the parameters. The data bring $n$ terms to the sum, and
-# the prior brings one.
-#
-# Our goal is still a small KL from the truth. The mean NLL is only a noisy guide to it when the data are few, and the
-# prior is a second guide.
+# Adding a penalty to a loss is called **regularisation**. The data bring $n$ terms to the sum, and the prior brings
+# one.
 
 # %% [markdown] tags=["slide"]
 # ## A normal prior gives ridge
@@ -220,8 +214,8 @@ ml.check("accident_rate_map", my_accident_rate_map)
 # This is **ridge regression**, or an *L2 penalty*, and $\alpha$ is its **strength**.
 
 # %% [markdown]
-# The formula for $\alpha$ says when to lean on the prior: when the data are noisy (large $\sigma$), when they are few
-# (small $n$), or when you were sure beforehand (small $\tau$). Many books write $\lambda$ for the strength.
+# So the penalty is strong when the data are noisy (large $\sigma$), when they are few (small $n$), or when you were
+# sure beforehand (small $\tau$).
 
 # %% [markdown] tags=["slide"]
 # What does the penalty do? Take one weight, and the line $wx$. Write a bar for an average over the data, and expand the
@@ -237,8 +231,7 @@ ml.check("accident_rate_map", my_accident_rate_map)
 # With $\alpha = 0$ this is the MLE. A larger $\alpha$ **shrinks** it towards 0, the centre of the prior.
 
 # %% [markdown]
-# To give `ml.fit` a prior, name the parameter and its distribution. It minimises the summed NLL plus the penalty, and
-# knows nothing of our formula for $\alpha$. We try it on ten noisy points.
+# To give `ml.fit` a prior, name the parameter and its distribution. On ten noisy points, it agrees with our formula.
 
 
 # %%
@@ -257,19 +250,26 @@ best = ml.fit(line, x, y, start={"w": 0}, prior={"w": ml.Normal(0, tau)})
 np.testing.assert_allclose(ridge, best.params["w"], rtol=1e-4)
 print(f"α = {alpha:.2f}: MLE {np.mean(x * y) / np.mean(x**2):.2f}, MAP {ridge:.2f}")
 
-# %% [markdown]
-# The two agree, and the estimate has shrunk. Here that was no help: the true slope is 1.2, and these points had already
-# put the MLE too low. A prior pulls towards its own centre, wherever the truth is, and this one thought a slope of 1.2
-# unlikely.
+# %% [markdown] tags=["slide"]
+# ## Where is the KL?
+#
+# The penalty is no part of the KL. We add it in the hope of landing at a lower KL than the MLE does. To check, take a
+# known truth, with two independent standard normal inputs $x_1$ and $x_2$:
+#
+# $$y \mid x \sim \mathcal{N}(1.2\, x_1 + 0.4\, x_2,\; 1.5^2)$$
+
+# %% [markdown] tags=["step"]
+# The model has mean $w_1 x_1 + w_2 x_2$ and the true $\sigma$. By lesson 01, the KL at one $x$ is the squared gap
+# between the means, over $2\sigma^2$. Expand that square. Over all $x$, each $x_j^2$ averages 1 and $x_1 x_2$ averages
+# 0, which leaves
+#
+# $$\mathrm{KL} = \frac{(w_1 - 1.2)^2 + (w_2 - 0.4)^2}{2\sigma^2}$$
 
 # %% [markdown] tags=["slide"]
 # ## Who wins, the prior or the data?
 #
-# To see a KL we need a known truth. The next explorer has two independent standard normal inputs, $x_1$ and $x_2$, and
-#
-# $$y \mid x \sim \mathcal{N}(1.2\, x_1 + 0.4\, x_2,\; 1.5^2)$$
-#
-# The model is $w_1 x_1 + w_2 x_2$, with the true $\sigma$. Each point of a map is one pair of weights.
+# The next explorer fits the weights $w_1$ and $w_2$ to six rows of data, with and without a normal prior. The true
+# weights are 1.2 and 0.4. Each point of a map is one pair of weights.
 
 # %% [markdown] tags=["predict"]
 # You keep the same normal prior, and collect 50 times as much data. What happens to the MAP estimate?
@@ -285,37 +285,61 @@ print(f"α = {alpha:.2f}: MLE {np.mean(x * y) / np.mean(x**2):.2f}, MAP {ridge:.
 # %% [markdown] tags=["notes"]
 # Ask: Same prior, 50 times the data. Does the penalty matter as much?
 # Usual answer: Yes, it is the same penalty.
+# Say: It matters 50 times less. The summed NLL grows with the data, and the penalty does not.
 
 # %% tags=["explorer"]
-ml.explorers.prior_meets_data()
+ml.explorers.prior_meets_data(seed=2756)  # a typical sample; another seed gives another
 
 # %% [markdown] tags=["notes"]
-# See: KL of the MLE = 0.467
-# See: KL of the MAP = 0.015
-# Set: tau = 0.03  # Drag the ring on the second map to the centre.
+# See: KL of the MLE = 0.199
+# See: KL of the MAP = 0.136
+# Say: This sample is typical. In four samples out of ten the prior does harm, but it prevents the rare disasters.
+# Set: tau = 0.03  # In the first map, drag the ring to the centre of its circle.
 # Say: The star goes to the prior's centre.
 # Set: tau = 3  # Drag the ring to the edge.
 # Say: The star goes nearly to the MLE.
 # Press: Reset
-# Set: n = 300  # Drag the upright line on the right to the end.
-# Say: The first bowl steepens, the second does not, and the star joins the MLE.
-# See: KL of the MAP = 0.002
+# Set: n = 300  # In the last panel, drag the upright line to the end.
+# Say: The NLL steepens, the prior stays as it was, and the star joins the MLE.
 
 # %% [markdown]
-# **Try it.** Each map shows nats above its own lowest point, and all three use the same shades. Apart from that shift,
-# the third is the sum of the first two. The right-hand panel follows the KLs of both estimates as rows are added.
+# **Try it.** Each map shows nats above its own lowest point. The circle has radius $\tau$.
 #
-# 1. Drag the ring on the second map towards the centre, to narrow the prior, and then out to the edge. Between which
-#    two places does the star travel?
-# 2. Find the $\tau$ with the lowest KL. Is the mean NLL of the training data lowest there too?
-# 3. Press **Reset**, and drag the upright line on the right to raise $n$. Which of the first two maps changes? What
-#    becomes of the gap between the two KLs?
-# 4. With $n = 300$, make $\tau$ as small as it goes. Can a prior still do harm?
+# 1. In *Summed NLL*, drag the ring to narrow the prior, and then to widen it. Between which two places does the star
+#    travel? Where is its KL lowest?
+# 2. Press **Reset**. In *KL from the truth*, drag the upright line to raise $n$. What becomes of the gap between the
+#    two KLs?
+# 3. With $n = 300$, make $\tau$ as small as it goes. Can a prior still do harm?
+
+# %% [markdown]
+# The star travels from the prior's centre towards the MLE, and here its KL is lowest part of the way along. With 300
+# rows the same prior hardly matters, but one that is very narrow and wrong still does harm.
 #
-# The star travels from the prior's centre towards the MLE, and the KL is lowest part of the way along. With six rows
-# the MLE is far off, and a sensible prior removes most of its KL. That is not promised for every sample, but it is
-# usual when the true weights are about the size that the prior expects. With 300 rows the same prior hardly matters. A
-# prior that is very sure and wrong takes far more data to overrule.
+# That was one sample of six rows. Here are 10,000. With several weights, setting the derivatives to zero gives linear
+# equations, which `np.linalg.solve` solves for all the samples at once.
+
+# %%
+true_w = np.array([1.2, 0.4])
+inputs = rng.normal(size=(10_000, 6, 2))  # samples, rows, inputs
+outputs = rng.normal(inputs @ true_w, sigma)[:, :, None]
+transposed = inputs.transpose(0, 2, 1)
+
+kls = {}
+for name, width in (("MLE", np.inf), ("MAP", 0.7)):
+    w = np.linalg.solve(transposed @ inputs + sigma**2 / width**2 * np.eye(2), transposed @ outputs)
+    kls[name] = np.sum((w[:, :, 0] - true_w) ** 2, axis=1) / (2 * sigma**2)
+
+# %% tags=["slide"]
+print("KL from the truth, in 10,000 samples of six rows")
+for name, kl in kls.items():
+    print(f"{name}: median {np.median(kl):.2f}, mean {kl.mean():.2f}, above 1 nat in {np.mean(kl > 1):.0%}")
+gain = kls["MLE"] - kls["MAP"]
+print(f"mean gain {gain.mean():.2f}, standard error {gain.std() / np.sqrt(gain.size):.2f}")
+print(f"the prior does harm in {np.mean(gain < 0):.0%}")
+
+# %% [markdown] tags=["step"]
+# In a typical sample the prior helps a little, and in about four out of ten it does harm. Yet it more than halves the
+# mean KL, because **it prevents the rare samples in which the MLE is very far off.**
 
 # %% [markdown] tags=["derivation"]
 # ## On paper: find the error
@@ -338,31 +362,8 @@ ml.explorers.prior_meets_data()
 # $$-\sum_i \log p_w(y_i \mid x_i) + \frac{n}{2\tau^2} \sum_j w_j^2$$
 #
 # The prior is counted $n$ times. Since $n / \tau^2 = 1 / (\tau / \sqrt{n})^2$, this is a normal prior of width
-# $\tau / \sqrt{n}$. It narrows as fast as the data's own bowl does, so the data never win.
-
-# %% [markdown] tags=["slide"]
-# ## A slip: a prior that never fades
-#
-# $$\text{right: } L(\theta) - \frac1n \log P(\theta) \qquad\qquad \text{wrong: } L(\theta) - \log P(\theta)$$
-#
-# Most libraries return the *mean* NLL, so it is easy to add the whole penalty to it. That counts the prior once for
-# every row, and no amount of data can overrule it.
-
-# %% [markdown]
-# Try both on more and more data, from a line whose true slope is 1.2.
-
-# %%
-for n in (10, 1000, 100_000):
-    x = rng.normal(size=n)
-    y = line(x, w=1.2).sample(rng)
-    right = np.mean(x * y) / (np.mean(x**2) + sigma**2 / (n * tau**2))
-    slipped = np.mean(x * y) / (np.mean(x**2) + sigma**2 / tau**2)
-    print(f"n = {n:6}: right {right:.2f}, with the slip {slipped:.2f}")
-
-# %% [markdown]
-# A strength that you tuned on held-out data is safe from this slip, since the tuning absorbs the factor. But it was
-# tuned for one $n$. With ten times the data, the same prior calls for a tenth of the strength beside a mean loss.
-# Beside a summed loss, the strength stays as it is.
+# $\tau / \sqrt{n}$. Both terms now grow in proportion to $n$, so the estimate is shrunk by about the same factor,
+# however many rows there are. This slip is easy to make, since most libraries return the *mean* NLL.
 
 # %% [markdown] tags=["slide"]
 # ## Weight decay is the same penalty
@@ -383,12 +384,10 @@ for n in (10, 1000, 100_000):
 # %% [markdown]
 # ### Exercise: one step, on a batch
 #
-# A large data set is trained on a few rows at a time. The mean gradient over such a *batch* stands in for the mean
-# gradient over all the rows.
-#
-# The arrays `x` and `y` are one batch from a data set of `n` rows. The model is lesson 06's logistic regression, with
-# logit $wx + b$. The slope `w` has a normal prior with mean 0 and standard deviation `tau`, and the intercept `b` has
-# no prior. Take one step of gradient descent on $J$ with learning rate `eta`, and return the new `w` and `b`.
+# On a large data set, the mean gradient over a *batch* of a few rows stands in for that over all the rows. The arrays
+# `x` and `y` are one batch from a data set of `n` rows. The model is lesson 06's, with logit $wx + b$. The slope `w`
+# has a normal prior with mean 0 and standard deviation `tau`, and `b` has no prior. Take one step of gradient descent
+# on $J$ with learning rate `eta`, and return the new `w` and `b`.
 
 
 # %% tags=["exercise"]
@@ -407,57 +406,31 @@ ml.check("weight_decay_step", my_weight_decay_step)
 # $\lambda$ is the sigmoid of the logit.
 
 # %% [markdown] tags=["hint"]
-# There are two sizes here, `len(y)` and `n`. The batch only estimates $L$. How many rows does the prior have to compete
-# with?
+# There are two sizes here, `len(y)` and `n`. The batch only estimates $L$. Which size appears in $J$?
 
 # %% [markdown] tags=["slide"]
 # ## A best model for separable data
 #
-# In lesson 06, separable data had no best model: doubling the weights always lowered the loss. Penguins do this too.
-# Given bill depth and flipper length, a straight line parts the Gentoos from all the others.
+# In lesson 06, separable data had no best model: doubling the weights always lowered the loss. But the NLL of labels
+# cannot fall below 0, while a normal prior's penalty grows without limit. So their sum is lowest at finite weights.
 
-# %% [markdown] tags=["step"]
-# A normal prior mends it. The NLL of labels cannot fall below 0, so there is only so much to gain by growing the
-# weights. The penalty grows without limit. At some finite size, growing further must cost more than it saves.
 
 # %%
-penguins = ml.datasets.load("penguins").dropna(subset=["bill_depth_mm", "flipper_length_mm"])
-sizes = penguins[["bill_depth_mm", "flipper_length_mm"]].to_numpy()
-is_gentoo = (penguins["species"] == "Gentoo").to_numpy()
-
-
 def logistic(x, w, b):
-    return ml.Bernoulli(logits=x @ w + b)
+    return ml.Bernoulli(logits=w * x + b)
 
 
-start = {"w": np.zeros(2), "b": 0}
-with warnings.catch_warnings(action="ignore"):  # fit warns that it found no optimum
-    print("converged with no prior:", ml.fit(logistic, sizes, is_gentoo, start).converged)
-
-# %% [markdown]
-# Here `w` is an array of two weights, and a prior for it applies to each.
-
-# %%
 for width in (0.1, 1, 10):
-    best = ml.fit(logistic, sizes, is_gentoo, start, prior={"w": ml.Normal(0, width)})
-    gentoo = logistic(np.array([16.5, 205]), **best.params).probs
-    print(f"τ = {width:4}: w = {np.round(best.params['w'], 2)}, P(Gentoo) at 16.5 mm and 205 mm = {gentoo:.2f}")
-
-# %% [markdown] tags=["step"]
-# With $\tau = 1$, the weights settle at $-1.77$ for bill depth and $0.49$ for flipper length.
+    best = ml.fit(logistic, [-2, -1, 1, 2], [0, 0, 1, 1], start={"w": 0, "b": 0}, prior={"w": ml.Normal(0, width)})
+    print(f"τ = {width:4}: w = {best.params['w']:.2f}")
 
 # %% [markdown]
-# Every width gives a finite answer. The last number on each line is for a bird in the gap between the two groups. The
-# data say little about such a bird, so the prior decides how sure the model is of it.
-#
 # Two habits come with any prior on weights.
 #
-# - **Leave the intercept out.** It only says where the zero of each scale happens to lie, so there is no reason to
-#   expect it to be small. A parameter that you do not name in `prior` has none.
-# - **Mind the units.** These weights are per millimetre. Per metre they would be 1000 times as large, and the same
-#   $\tau$ would crush them. So it is usual to *standardise* each input first: subtract its mean, and divide by its
-#   standard deviation. One $\tau$ then means the same for all. Use the training rows' mean and standard deviation for
-#   new rows too.
+# - **Leave the intercept out.** Measure temperature in °F in place of °C, and the intercept changes though no
+#   prediction does. So there is no reason to expect it to be near 0.
+# - **Mind the units.** A weight per metre is 1000 times the same weight per millimetre. So *standardise* each input
+#   first: subtract its training mean, and divide by its standard deviation. One $\tau$ then suits all.
 
 # %% [markdown] tags=["slide"]
 # ## A Laplace prior gives the lasso
@@ -475,13 +448,12 @@ for width in (0.1, 1, 10):
 # $$\mathrm{MSE}(w) + \alpha \sum_j \lvert w_j \rvert \qquad\qquad \alpha = \frac{2\sigma^2}{n\tau}$$
 
 # %% [markdown] tags=["predict"]
-# You narrow a prior step by step, and watch a weight for which the data give only weak support. When does the weight
-# become exactly zero, and stay there?
+# You narrow a prior step by step. When does a weight become exactly zero, and stay there?
 #
 # - [ ] Never, under either prior. It only gets closer.
-#   True of the normal prior, whose pull fades as the weight nears 0. The slope of $\lvert w \rvert$ does not fade.
+#   True of the normal prior, whose penalty is flat at 0. The slope of $\lvert w \rvert$ does not fade.
 # - [x] At some width under the Laplace prior, but never under the normal.
-#   The Laplace prior pulls just as hard on a tiny weight as on a large one. Once that beats the data's pull, the weight
+#   The Laplace penalty is as steep for a tiny weight as for a large one. Once it is steeper than the NLL, the weight
 #   stays at 0.
 # - [ ] At some width under both priors.
 #   With one weight, ridge divides the MLE by a number above 1, which never gives exactly 0.
@@ -489,23 +461,30 @@ for width in (0.1, 1, 10):
 # %% [markdown] tags=["notes"]
 # Ask: Can a penalty make a weight exactly zero?
 # Usual answer: No, only very small.
+# Say: The Laplace prior's can, because its penalty has a kink at zero.
 
 # %% tags=["explorer"]
-ml.explorers.prior_meets_data("Laplace")
+ml.explorers.prior_meets_data("Laplace", seed=2756)
 
 # %% [markdown] tags=["notes"]
-# Set: tau = 0.3  # Drag the ring on the second map inwards.
-# Say: The star reaches the axis, and then slides along it.
 # See: MAP w₂ = 0.000
+# Set: tau = 0.4  # In the first map, drag the ring inwards.
+# See: MAP w₂ = 0.000
+# Say: The star slides along the axis.
 # Set: prior = "normal"
 # Say: Now both weights are small, and neither is zero.
 
 # %% [markdown]
-# **Try it.** The data are the same as before, and the penalty's contours are now diamonds.
+# **Try it.** The data are the same as before, and the prior's contour is now a diamond.
 #
-# 1. Drag the ring on the second map slowly inwards. Which weight reaches zero first? Does it stay there?
-# 2. Stop where just one weight is zero, and switch to the normal prior. Is it still zero?
-# 3. Switch back, and raise $n$. The true $w_2$ is 0.4. Do the data win it back?
+# 1. Drag the ring out to the edge, then slowly inwards. Which weight reaches zero first? Does it stay there?
+# 2. Press **Reset**, and switch to the normal prior. Is $w_2$ still zero?
+# 3. Switch back, and raise $n$ to 300. What happens to $w_2$?
+
+# %% [markdown]
+# Here $w_2$ reaches zero first, and stays there, which removes its input from the model. Under the normal prior it is
+# only smaller. With 300 rows it is near its true value, 0.4. So a zero from the lasso does not prove that an input has
+# no effect.
 
 # %% [markdown] tags=["slide"]
 # Why exact zeros? Take one weight again. The MSE has derivative $-2\, \overline{xy} + 2w\, \overline{x^2}$. The penalty
@@ -516,23 +495,19 @@ ml.explorers.prior_meets_data("Laplace")
 
 # %% [markdown] tags=["step"]
 # If $\lvert 2\, \overline{xy} \rvert \lt \alpha$, the first is negative and the second is positive. The curve falls all
-# the way to $w = 0$ and rises after it, so **the lowest point is the kink itself**. Ridge has no kink: its slope
-# $2\alpha w$ vanishes at zero, so any pull from the data moves the weight.
+# the way to $w = 0$ and rises after it, so **the lowest point is the kink itself**.
 
 # %% [markdown] tags=["slide"]
-# If the data pull harder, say $2\, \overline{xy} \gt \alpha$, the lowest point is on the right. Set the slope there,
+# If instead $2\, \overline{xy} \gt \alpha$, the lowest point is at a positive $w$. Set the slope there,
 # $-2\, \overline{xy} + 2w\, \overline{x^2} + \alpha$, to zero:
 #
 # $$\hat{w} = \frac{\overline{xy} - \alpha / 2}{\overline{x^2}}$$
 
 # %% [markdown] tags=["step"]
-# The left side is the mirror image. So with one weight, ridge *divides* the MLE by something, while the lasso
+# A negative $w$ is the mirror image. So with one weight, ridge *divides* the MLE by something, while the lasso
 # *subtracts* a fixed amount from its size, and stops at zero.
 
 # %%
-x = rng.normal(size=10)
-y = line(x, w=1.2).sample(rng)
-
 for width in (3, 0.5, 0.05):
     alpha, xy = 2 * sigma**2 / (len(y) * width), np.mean(x * y)
     lasso = np.sign(xy) * max(abs(xy) - alpha / 2, 0) / np.mean(x**2)
@@ -541,34 +516,6 @@ for width in (3, 0.5, 0.05):
     print(f"τ = {width:4}: w = {lasso:.2f}")
 
 # %% [markdown]
-# A weight of zero removes its input from the model, so the lasso chooses inputs as it fits. Here it is on lesson 11's
-# chemical plant, with the three readings standardised, and $\sigma$ fixed at 3.
-
-# %%
-plant = ml.datasets.load("stackloss")
-readings = plant[["air_flow", "water_temp", "acid_conc"]].to_numpy()
-readings = (readings - readings.mean(axis=0)) / readings.std(axis=0)
-
-
-def plane(x, w, b):
-    return ml.Normal(x @ w + b, 3)
-
-
-for family in (ml.Normal, ml.Laplace):
-    for width in (10, 0.5, 0.06):
-        best = ml.fit(plane, readings, plant["stack_loss"], {"w": np.zeros(3), "b": 0}, prior={"w": family(0, width)})
-        weights = ["0" if w == 0 else f"{w:.3f}" for w in best.params["w"]]
-        print(f"{family.__name__:7} τ = {width:4}:", *(f"{w:>7}" for w in weights))
-
-# %% [markdown]
-# As the Laplace prior narrows, it drops the acid concentration and then the water temperature. The normal prior keeps
-# all three, and the acid's weight even changes sign on the way. The readings tend to rise together, so when the first
-# two weights are held down, the third takes over some of their work. Ridge shrinks the sum of the squared weights, but
-# not always each weight.
-#
-# A zero from the lasso means that these data did not pull hard enough to overcome the prior. It does not prove that the
-# input has no effect.
-#
 # ### Exercise: when does the slope vanish?
 #
 # The model is a line *with an intercept*, $wx + b$, with normal noise of width `sigma`. The slope has a Laplace prior
@@ -620,6 +567,7 @@ ml.check("widest_zeroing_prior", my_widest_zeroing_prior)
 # %% [markdown] tags=["notes"]
 # Ask: Can the training loss choose the strength of the penalty?
 # Usual answer: Yes, as it chooses every other parameter.
+# Say: No. It always picks the widest prior, since the MLE has the lowest training loss by definition.
 
 # %% tags=["explorer"]
 ml.explorers.flexible_curve()
@@ -637,18 +585,17 @@ ml.explorers.flexible_curve()
 # %% [markdown]
 # **Try it.** The held-out loss is measured on 200 fresh points, which are not drawn.
 #
-# 1. Drag the upright line from end to end. Which of the three curves on the right has no valley? Watch the largest
-#    weight too.
+# 1. Drag an upright line from end to end. Which of the two losses only falls? Watch the largest weight too.
 # 2. Press **Go to the lowest held-out loss**. How near is that to the lowest KL?
-# 3. Drag one training point up and down, and watch the curve. Then do the same with $\tau = 100$. Which fit would you
-#    trust with a mistyped point?
+# 3. Drag one training point up and down. Then do the same with $\tau = 100$. Which fit would you trust with a mistyped
+#    point?
+
+# %% [markdown]
+# The training loss only falls. A narrow prior **underfits**: the curve cannot follow even the real pattern. A wide one
+# **overfits**: large weights of opposite signs nearly cancel at the points, so one moved point can swing the whole
+# curve. The held-out loss estimates the KL plus a constant, so the two are lowest at nearly the same $\tau$.
 #
-# A narrow prior **underfits**: the curve cannot follow even the real pattern. A wide one **overfits**: large weights of
-# opposite signs nearly cancel at the points, and swing wildly between them. The held-out loss is the KL plus a
-# constant, give or take the luck of its sample, so it finds the valley.
-#
-# Here is that search in code. The bumps of all the rows form one array, with a row for each point and a column for each
-# bump, so the curve is `bumps(x) @ w`.
+# Here is that search in code. `bumps(x)` has a row for each point and a column for each bump.
 
 
 # %%
@@ -675,27 +622,10 @@ for width in (0.03, 0.1, 0.3, 1, 3, 10):
     print(f"τ = {width:4}: training loss {best.nll:5.2f}, held-out loss {held_out:.2f}")
 
 # %% [markdown]
-# Of these, $\tau = 0.3$ is best. Try widths in ratios, as here, since you seldom know even the order of magnitude.
-# Score each by its NLL alone, which is what a fit's `nll` and `ml.nll` give: the penalty helps to choose the weights,
-# and is no part of how well they predict.
-#
-# A setting such as $\tau$, which is chosen outside the fit, is called a **hyperparameter**. The held-out points that
-# choose it are called a **validation set**. They have now had a say in the model, so the winner's score on them tends
-# to flatter it. For a fair final figure, keep a third set, the **test set**, and use it once.
+# A setting such as $\tau$, which is chosen outside the fit, is called a **hyperparameter**. Try it in ratios, as here,
+# and score it by the held-out NLL alone, with no penalty.
 
-# %% [markdown] tags=["slide"]
-# ## Priors and their penalties
-#
-# | prior on each weight | penalty | name | effect |
-# |---|---|---|---|
-# | flat | none | maximum likelihood | trusts the data alone |
-# | normal, centred on 0 | $w^2 / (2\tau^2)$ | ridge, weight decay | shrinks the weights |
-# | Laplace, centred on 0 | $\lvert w \rvert / \tau$ | lasso | sets some to exactly 0 |
-# | normal, centred on $w_0$ | $(w - w_0)^2 / (2\tau^2)$ | | stays near an earlier fit $w_0$ |
-#
-# Add the penalty to the summed NLL, or $1 / n$ of it to the mean NLL.
-
-# %% [markdown]
+# %% [markdown] tags=["background"]
 # ### The same priors in libraries
 #
 # Libraries differ in whether they sum or average, and in where they put a factor of 2. To get a normal prior of width
@@ -708,28 +638,29 @@ for width in (0.03, 0.1, 0.3, 1, 3, 10):
 # | scikit-learn's `LogisticRegression` | summed NLL, times `C` | `C` $= \tau^2$ |
 # | PyTorch's `optim.SGD` | yours; take the mean NLL | `weight_decay` $= 1 / (n\tau^2)$ |
 #
-# `LogisticRegression` has `C=1` unless you say otherwise, so by default it gives a MAP estimate and not the MLE.
-# PyTorch decays every parameter that you hand to the optimiser, intercepts included. Its `AdamW` shrinks the weights
-# separately from a rescaled gradient step, so its `weight_decay` does not translate into a $\tau$ by this formula.
-#
+# `LogisticRegression` has `C=1` by default, so it gives a MAP estimate and not the MLE. The last row does not hold for
+# `AdamW`, which rescales the gradient but not the decay.
+
+# %% [markdown]
 # ### What the peak leaves out (optional)
 #
-# The MAP estimate is a *point estimate*: one value of $\theta$, with the rest of the posterior thrown away. The
-# posterior's width says how unsure we should be, much as the curvature did in [lesson 13](13_build_a_likelihood.ipynb).
-# Fully Bayesian methods keep it, and average the predictions of all the values of $\theta$, each weighted by its
-# posterior.
-#
-# The peak also depends on how you write the parameter. By lesson 13's change of variables, a density over $\sigma$ and
-# the matching density over $\log \sigma$ differ by a factor of $\sigma$, so they peak at different places. `ml.fit`
-# applies a prior to the parameter that you name, as you wrote it.
+# The MAP estimate throws away all of the posterior but its peak. Fully Bayesian methods average the predictions of
+# every $\theta$, each weighted by its posterior. Try that on three heads, with a *flat* prior.
+
+# %%
+posterior = lam**3 / np.sum(lam**3)
+print(f"probability of heads: {lam[np.argmax(posterior)]:.2f} at the peak, {posterior @ lam:.2f} on average")
+
+# %% [markdown]
+# So it was taking the peak that ruled out tails. The lasso's exact zeros belong to the peak too: averaged over the
+# posterior, a weight is almost never exactly zero.
 
 # %% [markdown] tags=["slide"]
 # ## Recap
 #
-# - The posterior is proportional to likelihood × prior. Minus its log is the summed NLL plus a penalty.
-# - A normal prior gives ridge, or weight decay, with strength $\sigma^2 / (n\tau^2)$ on the MSE. A Laplace prior gives
-#   the lasso, and exact zeros.
-# - The prior counts once and the data $n$ times. Beside a mean NLL, divide the penalty by $n$.
+# - Minus the log of the posterior is the summed NLL plus a penalty. Beside a mean NLL, divide the penalty by $n$.
+# - A normal prior gives ridge, or weight decay. A Laplace prior gives the lasso, whose MAP estimate can be exactly 0.
+# - A sensible prior lowers the KL on average, though not in every sample.
 # - The training loss always prefers no penalty. Choose the strength on held-out data.
 #
 # Next, whether a classifier's probabilities can be trusted: [15 · Calibration](15_calibration.ipynb).

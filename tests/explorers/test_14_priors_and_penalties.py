@@ -10,6 +10,8 @@ from mlteach.exercises.priors_and_penalties import accident_rate_map, weight_dec
 from mlteach.explorers.priors_and_penalties import coin_flips, curve_samples, plane_sample
 from tests.explorers.driving import drive
 
+LESSONS_SEED = 2756
+
 
 def test_coin_posterior():
     def expected(imagined, n):
@@ -42,8 +44,8 @@ def plane_kl(w):
     return np.mean(ml.kl(ml.Normal(x @ [1.2, 0.4], 1.5), ml.Normal(x @ w, 1.5)))
 
 
-def plane_numbers(tau, n, prior):
-    x, y = plane_sample(n)
+def plane_numbers(tau, n, prior, seed=66):
+    x, y = plane_sample(n, seed)
     w = with_prior(prior, tau, 1.5, n, fit_intercept=False).fit(x, y).coef_
     return {
         "MAP w₁": w[0],
@@ -56,6 +58,23 @@ def plane_numbers(tau, n, prior):
 
 def test_prior_meets_data():
     drive(ml.explorers.prior_meets_data(), plane_numbers)
+
+
+def test_the_lessons_sample_is_typical_and_shows_a_zero():
+    draws = np.random.default_rng(0).normal(size=(4000, 6, 3))
+    x, y = draws[..., :2], draws @ [[1.2], [0.4], [1.5]]
+    mle, map_ = (
+        np.sum((np.linalg.inv(x.mT @ x + ridge * np.eye(2)) @ x.mT @ y - [[1.2], [0.4]]) ** 2, axis=(1, 2)) / 4.5
+        for ridge in (0, (1.5 / 0.7) ** 2)
+    )
+    assert map_.mean() < mle.mean() / 2
+    assert np.mean(map_ > mle) == pytest.approx(0.4, abs=0.04)
+
+    shown = ml.explorers.prior_meets_data(seed=LESSONS_SEED).numbers
+    assert shown == pytest.approx(plane_numbers(0.7, 6, "normal", LESSONS_SEED))
+    assert 0.35 < np.mean(mle < shown["KL of the MLE"]) < 0.65
+    assert 0.35 < np.mean(map_ / mle < shown["KL of the MAP"] / shown["KL of the MLE"]) < 0.65
+    assert ml.explorers.prior_meets_data("Laplace", seed=LESSONS_SEED).numbers["MAP w₂"] == 0
 
 
 @pytest.fixture(scope="module")
@@ -101,6 +120,21 @@ def test_the_lowest_held_out_loss_has_nearly_the_lowest_kl():
     rivals = [curve_numbers(tau, explorer.settings["points"]) for tau in np.geomspace(0.01, 100, 21)]
     assert explorer.numbers["held-out loss"] <= min(rival["held-out loss"] for rival in rivals) + 1e-9
     assert explorer.numbers["KL from the truth"] < min(rival["KL from the truth"] for rival in rivals) + 0.01
+
+
+def test_held_out_points_choose_nearly_the_best_width_in_most_samples():
+    rng, grid, ridges = np.random.default_rng(0), np.linspace(-3, 3, 200), (0.3 / np.geomspace(0.01, 100, 21)) ** 2
+    on_grid, excess, in_a_valley = bumps(grid), [], []
+    for _ in range(100):
+        x = rng.uniform(-3, 3, 216)
+        heights, y = bumps(x), rng.normal(np.sin(1.5 * x), 0.3)
+        seen = heights[:16]
+        w = np.linalg.inv(seen.T @ seen + ridges[:, None, None] * np.eye(15)) @ seen.T @ y[:16]
+        kl = np.mean((w @ on_grid.T - np.sin(1.5 * grid)) ** 2, axis=1) / (2 * 0.3**2)
+        excess.append(kl[np.mean((w @ heights[16:].T - y[16:]) ** 2, axis=1).argmin()] - kl.min())
+        in_a_valley.append(0 < kl.argmin() < len(kl) - 1)
+    assert np.quantile(excess, 0.9) < 0.03
+    assert np.mean(in_a_valley) > 0.9
 
 
 def test_the_accident_rate_is_the_peak_of_the_posterior():
