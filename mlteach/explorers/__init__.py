@@ -1,12 +1,13 @@
 """The lessons' explorers. Each call makes a new one, with its own data and picture."""
 
 from mlteach.explorers.binary_cross_entropy import logit_scale, sigmoid_descent
-from mlteach.explorers.build_a_likelihood import curvature_bowl, end_of_study, forgotten_normaliser, stretched_density
+from mlteach.explorers.build_a_likelihood import forgotten_normaliser, stretched_density, wind_direction
 from mlteach.explorers.calibration import class_weight, honest_forecast, temperature_scaling
 from mlteach.explorers.conditional_kl import kl_at_each_input, moving_inputs
 from mlteach.explorers.cross_entropy import entropy_floor, narrow_bumps
 from mlteach.explorers.design_your_own_loss import noise_tails, outlier_pull
 from mlteach.explorers.heteroscedastic_regression import collapsing_sigma, learned_band
+from mlteach.explorers.how_sure_is_a_fit import covarying_estimates, curvature_bowl
 from mlteach.explorers.joint_kl import kl_chain_rule
 from mlteach.explorers.kl_divergence import jensen_gap, kl_between_normals
 from mlteach.explorers.language_models import context_length, next_token
@@ -18,12 +19,14 @@ from mlteach.explorers.priors_and_penalties import coin_posterior, flexible_curv
 from mlteach.explorers.start_here import first_look
 from mlteach.explorers.two_directions import kl_directions
 from mlteach.explorers.variance_estimation import noise_width, noise_width_kl, variance_bias
+from mlteach.explorers.what_was_observed import end_of_study, rating_thresholds
 
 __all__ = [
     "class_weight",
     "coin_posterior",
     "collapsing_sigma",
     "context_length",
+    "covarying_estimates",
     "curvature_bowl",
     "decision_regions",
     "end_of_study",
@@ -50,6 +53,7 @@ __all__ = [
     "noise_width_kl",
     "outlier_pull",
     "prior_meets_data",
+    "rating_thresholds",
     "settling_surface",
     "sigmoid_descent",
     "softmax_triangle",
@@ -57,4 +61,5 @@ __all__ = [
     "stretched_density",
     "temperature_scaling",
     "variance_bias",
+    "wind_direction",
 ]

@@ -11,7 +11,7 @@ from mlteach.maths.distributions import Normal
 from mlteach.pictures.picture import Picture
 from mlteach.pictures.style import BEST, CONTRAST, DATA, GUIDE, LOSS, MODEL, THIRD, TRUTH
 
-TRUE_MEAN_WEEKS = 20.0
+TRUE_KAPPA = 4.0
 HUBER_AREA = math.sqrt(2 * math.pi) * math.erf(math.sqrt(0.5)) + 2 * math.exp(-0.5)
 
 
@@ -62,7 +62,7 @@ def stretched_density() -> Scene:
             "u": Slider("u  place of the strip", -1, 1.1, start=0.8),
             "mu": Slider("μ  model's mean of u", -0.3, 0.8, start=0.4),
         },
-        alt="On the left, a narrow strip is shaded under a normal density over u. On the right, the exponential of u "
+        alt="A narrow strip is shaded under a normal density over u. In the second panel, the exponential of u "
         "has a lopsided density, under which the same strip is wider and lower, and has the same area.",
     )
 
@@ -109,7 +109,7 @@ def forgotten_normaliser() -> Scene:
     heights, edges = np.histogram(y, np.linspace(-7, 7, 21), density=True)
     data.boxes(edges[:-1], 0, edges[1:], heights, DATA, "data", alpha=0.18)
     data.curve(grid, np.exp(-huber(grid)) / HUBER_AREA, TRUTH, "truth")
-    losses.setup("Only the sum has a bottom", scale_axis, ("nats", -0.3, 4), xscale="log", xticks=ticks)
+    losses.setup("Only the sum has a minimum", scale_axis, ("nats", -0.3, 4), xscale="log", xticks=ticks)
     losses.curve(scales, shape_terms, CONTRAST, "bare shape, and its loss")
     losses.curve(scales, log_areas, THIRD, r"$\log Z$")
     losses.curve(scales, shape_terms + log_areas, LOSS, "mean NLL")
@@ -144,147 +144,82 @@ def forgotten_normaliser() -> Scene:
     )
 
 
-def remission_times(n: int) -> Array:
-    """A larger n keeps the earlier patients."""
-    return np.random.default_rng(15).exponential(TRUE_MEAN_WEEKS, size=n)
+def wind_readings(direction: float) -> Array:
+    """Forty angles from 0 to 2π, scattered around a direction in degrees."""
+    return (math.radians(direction) + np.random.default_rng(3).vonmises(0, TRUE_KAPPA, size=40)) % math.tau
 
 
-def exponential_kl(mean: Array | float) -> Array:
-    """From the true remission times to an exponential with this mean."""
-    return np.asarray(np.log(mean / TRUE_MEAN_WEEKS) + TRUE_MEAN_WEEKS / mean - 1)
-
-
-def _three_readings(times: Array, end: float) -> dict[str, tuple[float, float]]:
-    """For each way to read the records, the share of its rows that count as relapses, and their mean time."""
-    relapsed, recorded = times <= end, np.minimum(times, end)
-    return {
-        "rows dropped": (1.0, float(times[relapsed].mean())),
-        "face value": (1.0, float(recorded.mean())),
-        "censored": (float(relapsed.mean()), float(recorded.mean())),
-    }
+def von_mises_log_prob(angle: Array | float, direction: float, kappa: float) -> Array:
+    """Per radian, around a direction in degrees."""
+    return np.asarray(kappa * np.cos(angle - math.radians(direction)) - np.log(math.tau * np.i0(kappa)))
 
 
 @as_widget
-def end_of_study() -> Scene:
-    """Three estimates of a mean time, and their KLs, when the study ends before every time is seen (lesson 13)."""
-    patients_drawn = 25
-    everyone, means, ends = remission_times(1000), np.geomspace(1.5, 80, 70), np.linspace(6, 80, 38)
-    times, rows = np.sort(everyone[:patients_drawn]), np.arange(1, patients_drawn + 1)
-    roles = {"rows dropped": THIRD, "face value": CONTRAST, "censored": MODEL}
+def wind_direction() -> Scene:
+    """Angles on a compass: a normalised cosine shape fits them wherever they lie, and a normal does not (lesson 13)."""
+    degrees = np.arange(0.5, 360)
+    angles, rim = np.radians(degrees), np.linspace(0, math.tau, 73)
+    drawn = slice(None, None, 3)
 
-    picture = Picture(1.2, 1, 1)
-    patients, losses, divergence = picture.panels
-    patients.setup(f"The first {patients_drawn} patients", ("weeks", 0, 83), ("patient", 0, patients_drawn + 1))
-    patients.segments(0, rows, times, rows, GUIDE, "never seen")
-    losses.setup(
-        "Three losses, three answers",
-        ("mean $m$ (weeks)", means[0], means[-1]),
-        ("loss (nats)", 0, 6),
-        xscale="log",
-        xticks={2: "2", 5: "5", 20: "20", 60: "60"},
+    picture = Picture(1, 1.7)
+    compass, densities = picture.panels
+    compass.setup("The compass", ("", -1.5, 1.5), ("", -1.4, 1.4), xticks=[], yticks=[])
+    densities.setup(
+        "The circle, cut open at north",
+        ("direction $y$ (degrees)", 0, 360),
+        ("density (per radian)", 0, 1.3),
+        xticks=[0, 90, 180, 270, 360],
     )
-    losses.rule(TRUTH, "true mean", x=TRUE_MEAN_WEEKS)
-    divergence.setup("KL of each answer", ("end of the study (weeks)", 0, 83), ("nats", -0.15, 3))
+    aspect = compass.aspect()
 
-    def scenery(n: int) -> None:
-        readings = [_three_readings(everyone[:n], end) for end in ends]
-        for name, role in roles.items():
-            share_relapsed, mean_time = np.transpose([reading[name] for reading in readings])
-            divergence.curve(ends, exponential_kl(mean_time / share_relapsed), role)
+    def place(angle: Array | float, radius: float) -> tuple[Array, Array]:
+        """Angles run clockwise from north."""
+        return np.asarray(aspect * radius * np.sin(angle)), np.asarray(radius * np.cos(angle))
 
-    def draw(end: float, n: int) -> Numbers:
-        seen = times <= end
-        patients.segments(0, rows, np.minimum(times, end), rows, DATA)
-        patients.points(times[seen], rows[seen], DATA, "relapse")
-        patients.points(end, rows[~seen], MODEL, "still well", marker=">", size=6)
-        for panel in (patients, divergence):
-            panel.rule(LOSS, x=end, moves="end", anywhere=True)
-        estimates, kls, lowest = {}, {}, {}
-        for name, (share_relapsed, mean_time) in _three_readings(everyone[:n], end).items():
-            best, role = mean_time / share_relapsed, roles[name]
-            lowest[name] = share_relapsed * math.log(best) + mean_time / best
-            losses.curve(means, share_relapsed * np.log(means) + mean_time / means, role, name)
-            losses.mark(best, lowest[name], role, marker=role.marker)
-            divergence.mark(end, float(exponential_kl(best)), role, marker=role.marker)
-            estimates[f"m, {name}"], kls[f"KL, {name}"] = best, float(exponential_kl(best))
-        return {**estimates, **kls, "censored loss": lowest["censored"]}
+    def point_at(x: float, y: float) -> dict[str, float]:
+        return {"mu": math.degrees(math.atan2(x / aspect, y)) % 360}
 
-    return Scene(
-        picture,
-        draw,
-        {
-            "end": Slider("end of the study", 6, 80, start=18, step=1),
-            "n": Slider("n  patients", patients_drawn, len(everyone), start=100, step=25),
-        },
-        scenery=scenery,
-        alt="Each patient is a line that ends in a relapse or is cut off by the end of the study. Dropping the cut "
-        "rows, or taking them at face value, gives a loss whose lowest point is far below the true mean, and a large "
-        "KL. The censored loss is lowest near the true mean.",
-    )
+    def best_mu(direction: float) -> dict[str, float]:
+        y = wind_readings(direction)
+        return {"mu": math.degrees(math.atan2(np.sin(y).sum(), np.cos(y).sum())) % 360}
 
+    compass.curve(*place(rim, 1), GUIDE, width=1.2)
+    for letter, x, y in zip("NESW", *place(np.radians([0, 90, 180, 270]), 1.2), strict=True):
+        compass.note(x, y, letter)
 
-@as_widget
-def curvature_bowl() -> Scene:
-    """The summed NLL and the KL as one bowl, whose width is the scatter of repeated estimates (lesson 13)."""
-    everyone, true_b = remission_times(200), math.log(TRUE_MEAN_WEEKS)
-    b_axis = ("$b$, the log of the mean", 1.8, 4.2)
-    grid, edges = np.linspace(*b_axis[1:], 241), np.linspace(*b_axis[1:], 61)
+    def draw(mu: float, kappa: float, direction: float) -> Numbers:
+        y = wind_readings(direction)
+        true, model = von_mises_log_prob(angles, direction, TRUE_KAPPA), von_mises_log_prob(angles, mu, kappa)
+        normal = Normal(y.mean(), y.std()).log_prob(angles)
+        tip_x, tip_y = map(float, place(math.radians(mu), 0.8))
 
-    def best(n: int) -> float:
-        return math.log(everyone[:n].mean())
+        compass.points(*place(y, 1), DATA, "readings", alpha=0.6)
+        compass.segments(0, 0, *place(y.mean(), 0.95), CONTRAST, width=2.2)
+        compass.segments(0, 0, tip_x, tip_y, MODEL, width=2.2)
+        compass.mark(tip_x, tip_y, moves=point_at, anywhere=True)
+        densities.segments(np.degrees(y), 0, np.degrees(y), 0.05, DATA)
+        densities.curve(degrees[drawn], np.exp(true[drawn]), TRUTH, "truth")
+        densities.curve(degrees[drawn], np.exp(normal[drawn]), CONTRAST, "best normal, and its mean")
+        densities.curve(degrees[drawn], np.exp(model[drawn]), MODEL, "your von Mises")
+        densities.mark(mu, float(np.exp(model.max())), moves=("mu", None))
 
-    def rise(b: Array | float, n: int) -> Array:
-        """The summed NLL, less its lowest value."""
-        return np.asarray(n * (b - best(n) + np.exp(best(n) - b) - 1))
-
-    def repeated_estimates(n: int) -> Array:
-        # The mean of n exponential times has a gamma distribution, so each study takes one draw.
-        return np.log(np.random.default_rng(0).gamma(n, TRUE_MEAN_WEEKS / n, size=5000))
-
-    picture = Picture(1, 1, 1)
-    loss, divergence, studies = picture.panels
-    loss.setup("One study's summed NLL", b_axis, ("nats above the lowest", -0.2, 4))
-    divergence.setup(r"$n \times$ KL from the truth", b_axis, ("nats", -0.2, 4))
-    studies.setup("Estimates from 5000 studies", b_axis, ("density", 0, 6))
-    loss.rule(GUIDE, "half a nat", y=0.5)
-    for panel in picture.panels:
-        panel.rule(TRUTH, "truth", x=true_b)
-
-    def scenery(n: int) -> None:
-        error = 1 / math.sqrt(n)
-        loss.boxes(best(n) - error, -0.2, best(n) + error, 4, MODEL, "± 1 standard error", alpha=0.13)
-        loss.curve(grid, rise(grid, n), LOSS)
-        loss.curve(grid, n * (grid - best(n)) ** 2 / 2, CONTRAST, "from the curvature alone")
-        divergence.curve(grid, n * exponential_kl(np.exp(grid)), LOSS)
-        divergence.curve(grid, n * (grid - true_b) ** 2 / 2, CONTRAST)
-        estimates = repeated_estimates(n)
-        heights = np.histogram(estimates, edges)[0] / (len(estimates) * np.diff(edges))
-        studies.boxes(edges[:-1], 0, edges[1:], heights, DATA, alpha=0.25)
-        studies.curve(grid, np.exp(Normal(true_b, error).log_prob(grid)), CONTRAST)
-
-    def draw(b: float, n: int) -> Numbers:
-        scaled_kl = n * float(exponential_kl(math.exp(b)))
-        loss.mark(b, float(rise(b, n)), label="your $b$", moves=("b", None), anywhere=True)
-        divergence.mark(b, scaled_kl, moves=("b", None), anywhere=True)
+        true_probabilities = np.exp(true) * math.tau / len(angles)
         return {
-            "rise in the summed NLL": float(rise(b, n)),
-            "n × KL": scaled_kl,
-            "standard error": 1 / math.sqrt(n),
-            "scatter of the studies": float(repeated_estimates(n).std()),
+            "mean NLL": -float(von_mises_log_prob(y, mu, kappa).mean()),
+            "KL": float(true_probabilities @ (true - model)),
+            "normal's mean (°)": math.degrees(y.mean()),
+            "normal's KL": float(true_probabilities @ (true - normal)),
         }
 
     return Scene(
         picture,
         draw,
         {
-            "b": Slider("b  log of the mean", *b_axis[1:], start=3.6),
-            "n": Slider("n  patients", 4, len(everyone), start=10, step=1, log=True),
+            "mu": Slider("μ  your direction (°)", 0, 360, start=60, step=1.0),
+            "kappa": Slider("κ  concentration", 0, 10, start=4),
+            "direction": Slider("true direction (°)", 0, 180, start=0, step=1),
         },
-        scenery=scenery,
-        buttons={
-            "Go to the best fit": lambda n: {"b": best(n)},
-            "Go 1 standard error up": lambda n: {"b": best(n) + 1 / math.sqrt(n)},
-        },
-        alt="The summed NLL of one study and n times the KL are two bowls of the same shape, each close to a parabola. "
-        "A histogram of the estimates from many studies follows the normal density that this parabola predicts.",
+        buttons={"Go to the best μ": best_mu},
+        alt="Forty readings cluster around north on a compass, but the mean of the best normal points south. With the "
+        "circle cut open at north, the true density is high at both ends, and the normal is highest in the middle.",
     )
