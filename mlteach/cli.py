@@ -26,6 +26,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             _lab(unknown, arguments.solutions)
         elif unknown:
             parser.error(f"unrecognised arguments: {' '.join(unknown)} (put quotes around a name with spaces)")
+        elif arguments.command == "tidy":
+            from mlteach.tidying import tidy  # nbformat is slow to import
+
+            print(*tidy(arguments.assignment), sep="\n")
         else:
             folder = Path(arguments.folder).expanduser()
             _copy(folder, arguments.solutions, arguments.only, arguments.install_from, arguments.nbgrader)
@@ -66,6 +70,8 @@ def _parser() -> argparse.ArgumentParser:
     )
     for command in (versions, lab):
         command.add_argument("--no-solutions", dest="solutions", action="store_false", help="leave the solutions out")
+    summary = "in an nbgrader course's folder, write copies of submitted/ that nbgrader can mark into tidied/"
+    commands.add_parser("tidy", help=summary, description=summary).add_argument("assignment", metavar="ASSIGNMENT")
     return parser
 
 
@@ -119,7 +125,7 @@ def _copy(
         cause = "a file is in the way" if in_the_way else error.strerror
         sys.exit(f"mlteach: cannot write the lessons to {folder}: {cause}. Choose another folder.")
 
-    print(f"Wrote {len(lessons) - len(kept)} of {len(lessons)} lessons to {folder}", flush=True)
+    print(f"Wrote {len(lessons) - len(kept)} of {len(lessons)} notebooks to {folder}", flush=True)
     for name in kept:
         print(f"Kept the existing {name}", flush=True)
     if (nbgrader or not solutions) and (revealing := [name for name in kept if _holds_solutions(folder / name)]):
@@ -130,7 +136,7 @@ def _copy(
 
 
 def _lessons(only: Sequence[str]) -> list[Path]:
-    """The lessons with the given numbers, or all of them if none is given. 13 takes 13b and 13c too."""
+    """The lessons with the given numbers, or all, with the reference pages. 13 takes 13b and 13c too."""
     lessons = sorted(LESSONS.glob("[0-9][0-9]*_*.ipynb"))
     if not lessons:
         sys.exit(f"mlteach: there are no lessons in {LESSONS}. Install mlteach again.")
@@ -140,7 +146,8 @@ def _lessons(only: Sequence[str]) -> list[Path]:
         if number not in numbers.values():
             known = " ".join(numbers.values())
             sys.exit(f"mlteach: there is no lesson {given!r}. Give --only some of these numbers: {known}")
-    return [lesson for lesson in lessons if not only or numbers[lesson].startswith(tuple(wanted))]
+    references = sorted(LESSONS.glob("reference_*.ipynb"))
+    return [lesson for lesson in lessons if numbers[lesson].startswith(tuple(wanted))] if only else lessons + references
 
 
 def _content(lesson: Path, solutions: bool, install_from: str | None, nbgrader: bool) -> bytes:

@@ -1,12 +1,12 @@
 """The real data sets that the lessons use."""
 
-import csv
 import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 from numpy.typing import NDArray
+
+from mlteach.spreadsheets import read_columns
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -17,25 +17,23 @@ _FOLDER = Path(__file__).with_name("data")
 
 
 def columns(source: str | Path, *names: str) -> tuple[NDArray[Any], ...]:
-    """Return one array for each name, without the rows in which one of them is missing. No names means all."""
-    path = Path(source) if Path(source).suffix else _table_file(str(source))
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        header, *rows = csv.reader(file)
-    table = np.array(rows)[:, [header.index(name) for name in names or header]]
-    return tuple(_numbers_or_text(column) for column in table[np.all(table != "", axis=1)].T)
+    """Return one array for each name, without the rows in which one of them is missing. No names means every column.
 
-
-def _numbers_or_text(column: NDArray[Any]) -> NDArray[Any]:
-    try:
-        return column.astype(float)
-    except ValueError:
-        return column
+    ``source`` is the name of a table that ``load`` knows, or the path of a CSV file of up to 20 MB. Numbers are floats,
+    and text is text. For a file, it prints how many rows it left out.
+    """
+    if not Path(source).suffix:
+        return tuple(read_columns(_table_file(str(source)), names)[0])
+    arrays, left_out = read_columns(Path(source).expanduser(), names)
+    if left_out:
+        print(f"Left out {left_out:,} of {left_out + len(arrays[0]):,} rows of {Path(source).name} for missing values.")
+    return tuple(arrays)
 
 
 def load(name: str) -> "pd.DataFrame":
-    """Return a fresh copy of "challenger", "digits", "engel", "horse_kicks", "penguins", "remission" or "stackloss".
+    """Return a fresh copy of a table, as a pandas DataFrame. Missing measurements are NaN, and no row is dropped.
 
-    The table is the file as it stands: missing measurements are NaN, and no row is dropped.
+    The tables are "baseball", "challenger", "digits", "engel", "horse_kicks", "penguins", "remission" and "stackloss".
     """
     import pandas as pd
 
@@ -54,13 +52,6 @@ def load_gpt2() -> dict[str, Any]:
     DistilGPT-2 at each, in nats.
     """
     return dict(json.loads((_FOLDER / "gpt2.json").read_text(encoding="utf-8")))
-
-
-def complete_rows(name: str, *columns: str, dtype: type = float) -> NDArray[Any]:
-    """Some columns, without the rows in which any is missing. Unlike `load`, it needs no pandas."""
-    with _table_file(name).open(encoding="utf-8", newline="") as file:
-        rows = [[row[column] for column in columns] for row in csv.DictReader(file)]
-    return np.array([row for row in rows if all(row)]).astype(dtype)
 
 
 def _table_file(name: str) -> Path:

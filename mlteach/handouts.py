@@ -34,13 +34,19 @@ if "google.colab" in sys.modules:  # Colab shows the explorers only once this is
 
 VISIBLE_TEST = """\
 # This cell is marked. It passes once the check above says Correct.
-feedback = ml.check({name!r}, {function})
+import contextlib, io
+
+with contextlib.redirect_stderr(io.StringIO()):  # nbgrader would take anything printed there for a failure
+    feedback = ml.check({name!r}, {function})
 assert feedback.passed, feedback.message"""
 
 HIDDEN_TEST = """\
 # This cell is marked after you hand in, by trying your function on other inputs.
 ### BEGIN HIDDEN TESTS
-feedback = ml.check({name!r}, {function}, seed={seed})
+import contextlib, io
+
+with contextlib.redirect_stderr(io.StringIO()):
+    feedback = ml.check({name!r}, {function}, seed={seed})
 assert feedback.passed, feedback.message
 ### END HIDDEN TESTS"""
 

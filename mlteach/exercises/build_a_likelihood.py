@@ -1,12 +1,20 @@
 """Exercises on making a density, by a change of variables or with a normaliser."""
 
+from contextlib import suppress
+from functools import wraps
+from statistics import NormalDist
+
 import numpy as np
 
 from mlteach.feedback import mistakes
 from mlteach.feedback.exercise import Exercise
+from mlteach.feedback.outcome import Function
 from mlteach.maths.checks.inputs import Array
 from mlteach.maths.distributions import Normal
 from mlteach.maths.special import expit, logit
+
+MANY_DRAWS = 20_000  # the share below any level then errs by under 0.004, a fifth of what is allowed
+LEVELS = np.linspace(0.05, 0.95, 19)
 
 
 def _normal_draws(y: Array, mu: float, sigma: float) -> Array:
@@ -26,8 +34,26 @@ def wind_log_prob(y: Array, s: float) -> Array:
     return np.asarray(np.log(y) - y**2 / (2 * s**2) - 2 * np.log(s))
 
 
+class _WithAnyRightSampler(Exercise):
+    """Right samplers differ draw by draw, so draws that have the right distribution count as the reference's."""
+
+    def to_compare(self, answer: Function) -> tuple[Exercise, Function]:
+        @wraps(answer)
+        def judged(y: Array, mu: float, sigma: float) -> object:
+            result = answer(y, mu, sigma)
+            with suppress(Exception):  # it is then compared as it stands
+                log_prob, draws = result
+                many = np.sort(answer(np.resize(y, MANY_DRAWS), mu, sigma)[1])
+                right = expit(mu + sigma * np.array([NormalDist().inv_cdf(level) for level in LEVELS]))
+                if np.shape(draws) == np.shape(y) and np.allclose(many.searchsorted(right) / MANY_DRAWS, LEVELS, 0, 0.02):
+                    return log_prob, share_family(y, mu, sigma)[1]
+            return result
+
+        return self, judged
+
+
 EXERCISES = [
-    Exercise(
+    _WithAnyRightSampler(
         "share_family",
         share_family,
         cases=[([0.2, 0.9], 0.5, 2.0), ([0.05, 0.4, 0.7], -1.0, 0.7), ([0.6, 0.98, 0.3, 0.15], 1.5, 1.2)],

@@ -1,6 +1,7 @@
 """Real nbgrader, from release to marks. `make test-nbgrader` installs it apart from the other tests' packages."""
 
 import csv
+import json
 import os
 import re
 import shutil
@@ -11,6 +12,8 @@ import nbformat
 import pytest
 
 from mlteach import cli
+from tools.lessons.build import assemble, lesson_cells
+from tools.lessons.source import find_sources
 
 pytestmark = pytest.mark.nbgrader
 
@@ -34,6 +37,7 @@ def run(course, program, *arguments):
     command = [PROGRAMS / program, *arguments]
     result = subprocess.run(command, cwd=course, env=environment, capture_output=True, text=True, timeout=900)
     assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
 
 
 def read(path):
@@ -66,7 +70,7 @@ def marks(course):
 def test_no_solution_or_hidden_test_reaches_a_released_sheet(tmp_path):
     run(tmp_path, "mlteach", "copy", "source/all", "--nbgrader", "--install-from", "mlteach.whl")
     run(tmp_path, "nbgrader", "generate_assignment", "all")
-    lessons = sorted(path.name for path in cli.LESSONS.glob("[0-9][0-9]*_*.ipynb"))
+    lessons = sorted(path.name for path in cli.LESSONS.glob("*_*.ipynb"))
     assert sorted(path.name for path in (tmp_path / "release" / "all").iterdir()) == lessons
 
     for name in lessons:
@@ -106,6 +110,55 @@ def test_right_wrong_blank_and_endless_submissions_get_their_marks(tmp_path):
 
     scores = {"right": automatic, "wrong": 0, "blank": 0, "copied": 1, "endless": automatic - 2}
     assert marks(tmp_path) == {student: (score, automatic + by_hand) for student, score in scores.items()}
+
+
+def test_what_a_class_really_hands_in_gets_its_marks_once_tidied(tmp_path):
+    lesson = "03_joint_kl.ipynb"
+    run(tmp_path, "mlteach", "copy", "source/week1", "--only", "03", "--nbgrader")
+    run(tmp_path, "nbgrader", "generate_assignment", "week1")
+    source = graded_cells(read(tmp_path / "source" / "week1" / lesson))
+    code = {name: cell.source for name, cell in source.items() if cell.cell_type == "code"}
+    right = {name: SOLUTION.search(text)[1] for name, text in code.items() if SOLUTION.search(text)}
+    first = next(iter(right))
+
+    def hand_in(student, change=lambda cells, place: None, answers=right, name=lesson):
+        submit(tmp_path, "week1", student, answers)
+        path = tmp_path / "submitted" / student / "week1" / lesson
+        notebook = read(path)
+        change(notebook.cells, notebook.cells.index(graded_cells(notebook)[first]))
+        path.unlink()
+        path.with_name(name).write_text(json.dumps(notebook), encoding="utf-8")
+        return path
+
+    def answer_in_a_new_cell(cells, place):
+        cells.append(nbformat.v4.new_code_cell(cells[place].source.replace(STUB, right[first].strip())))
+
+    def work_on_the_website(cells, _):
+        cells[:] = assemble(lesson_cells(*find_sources(["03"]), solved=True)).cells
+        cells.append(nbformat.v4.new_markdown_cell("My working.", id="derivation-1"))
+
+    hand_in("a-duplicate", lambda cells, place: cells.insert(place, cells[place]))
+    hand_in("broken").write_text("{")
+    hand_in("deleted-test", lambda cells, place: cells.pop(place + 1))
+    hand_in("new-cell", answer_in_a_new_cell, {name: right[name] for name in right if name != first})
+    hand_in("nothing").unlink()
+    hand_in("renamed", name="03_joint_kl (1).ipynb").with_name("timestamp.txt").write_text("2026-01-02 03:04:05 UTC")
+    hand_in("stderr", answers=right | {first: f"import sys; print(1, file=sys.stderr)\n{right[first]}"})
+    hand_in("two", name="03_joint_kl (1).ipynb").write_bytes((tmp_path / "release/week1" / lesson).read_bytes())
+    hand_in("website", work_on_the_website)
+    originals = {path: path.read_bytes() for path in (tmp_path / "submitted").rglob("*.*")}
+
+    report = dict(line.split(f", {lesson}: ") for line in run(tmp_path, "mlteach", "tidy", "week1").splitlines())
+    assert [student for student in report if "NEEDS A PERSON" in report[student]] == ["broken", "nothing", "two"]
+    assert report["stderr"] == "derivation-1: blank"
+    assert "took 03_joint_kl (1).ipynb" in report["renamed"] and "restored the tests" in report["deleted-test"]
+    assert (tmp_path / "tidied/renamed/week1/timestamp.txt").is_file()
+    assert graded_cells(read(tmp_path / "tidied/website/week1" / lesson))["derivation-1"].source == "My working."
+    assert {path: path.read_bytes() for path in originals} == originals
+
+    run(tmp_path, "nbgrader", "autograde", "week1", "--CourseDirectory.submitted_directory=tidied")
+    mended = report.keys() - {"broken", "nothing", "two"}
+    assert {student: score for student, (score, _) in marks(tmp_path).items()} == dict.fromkeys(mended, 6)
 
 
 def test_the_documented_private_reference_marks_and_never_reaches_a_student(tmp_path):

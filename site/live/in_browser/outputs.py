@@ -9,7 +9,6 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any
 
 from mlteach.feedback.hints import hint
-
 from mlteach.feedback.report import Feedback
 
 Output = dict[str, Any]
