@@ -33,7 +33,7 @@ test: $(DEV) ## run the unit tests, and every lesson under nbval
 test-browser: $(DEV) ## try the lessons and the explorers in JupyterLab; needs Chromium
 	$(ONE_THREAD) $(RUN) $(PARALLEL) tests/browser $(ARGS)
 
-test-website: $(DEV) ## build the website, and try it and the slides; needs Chromium and Node
+test-website: $(DEV) node_modules ## build the website, and try it and the slides; needs Chromium and Node
 	$(RUN) tools.site
 	MLTEACH_SITE=build/site/html $(ONE_THREAD) $(RUN) pytest --numprocesses 2 --dist worksteal -m "" tests/website $(ARGS)
 
@@ -75,14 +75,14 @@ lint-js: node_modules ## check the JavaScript's style and types; needs Node
 notebooks: $(COURSE) ## build the lessons from notebooks/source/
 	$(RUN) tools.lessons $(ARGS)
 
-site: $(DEV) ## build the website in build/site/html/; ARGS=08 rebuilds one lesson
+site: $(DEV) node_modules ## build the website in build/site/html/; ARGS=08 rebuilds one lesson
 	$(RUN) tools.site $(ARGS)
 
-slides: $(DEV) ## rebuild one lesson and its deck, as with ARGS=08, or make a deck of ARGS=my_talk.ipynb
-	$(RUN) tools.site.decks $(ARGS)
+slides: $(DEV) node_modules ## rebuild one lesson and its deck, as with ARGS=08, or make a deck of ARGS=my_talk.ipynb
+	$(RUN) tools.site.decks "$$ARGS"
 
 serve: ## serve the built website to this computer, with no network
-	"$(PYTHON)" -m http.server --bind 127.0.0.1 --directory build/site/html $(ARGS)
+	"$(PYTHON)" build/site/html/serve.py $(ARGS)
 
 bench: $(DEV) ## time the explorers in JupyterLab and Chromium
 	$(RUN) tools.rig.bench $(ARGS)

@@ -4,6 +4,7 @@ import { unlessScrolling } from "../../mlteach/interaction/handles.js";
 import { button, make } from "./dom.js";
 
 const MOST_DECIMALS = 6;
+let choicesMade = 0;
 
 /** @typedef {import("../../mlteach/interaction/view.js").Control} Control */
 
@@ -74,6 +75,19 @@ function choice({ name, label, options }, set) {
 }
 
 /**
+ * For slides, where an open drop-down would take the clicker's keys before the page could see them.
+ * @param {Control} control
+ * @param {(value: string) => void} set
+ */
+function choiceInARow({ label, options }, set) {
+  const name = `choice-${++choicesMade}`;
+  const boxes = options.map((option) => make("input", { type: "radio", name, onchange: () => set(option) }));
+  const labels = boxes.map((box, index) => make("label", {}, box, `${options[index]}`));
+  const row = make("div", { className: "live-choices", role: "radiogroup", ariaLabel: label }, ...labels);
+  return { parts: [row], show: (/** @type {string} */ value) => (boxes[options.indexOf(value)].checked = true) };
+}
+
+/**
  * They start disabled.
  * @param {{controls: Control[], buttons: string[]}} layout
  * @param {(request: object) => void} send
@@ -82,7 +96,8 @@ export function makeControls({ controls, buttons }, send) {
   const element = make("fieldset", { className: "live-controls", disabled: true });
   const made = controls.map((control) => {
     const set = (/** @type {unknown} */ value) => send({ set: { [control.name]: value } });
-    const { parts, show } = control.kind === "slider" ? slider(control, set) : choice(control, set);
+    const chooser = document.querySelector(".reveal") ? choiceInARow : choice;
+    const { parts, show } = control.kind === "slider" ? slider(control, set) : chooser(control, set);
     const label = make("span", { ariaHidden: "true" }, control.label);
     element.append(make("div", { className: "live-control" }, label, ...parts));
     return { name: control.name, show };

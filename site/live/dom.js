@@ -38,3 +38,13 @@ export function find(parent, selector) {
 export function findAll(parent, selector) {
   return [.../** @type {NodeListOf<HTMLElement>} */ (parent.querySelectorAll(selector))];
 }
+
+/**
+ * Offer `data` as a download, in JSON.
+ * @param {string} name
+ * @param {unknown} data
+ */
+export function saveFile(name, data) {
+  const file = new Blob([JSON.stringify(data, null, 1)], { type: "application/octet-stream" });
+  make("a", { href: URL.createObjectURL(file), download: name }).click();
+}

@@ -120,10 +120,9 @@ class Explorer {
 export function showScene(element, scene, ask) {
   element.classList.add("live-explorer", "mathjax_ignore");
   element.append(make("p", { className: "live-status", role: "status" }));
-  const stop = (/** @type {string} */ words) => explorer.setState("failed", words);
-  const explorer = new Explorer(element, scene, ({ message }) => stop(message));
+  /** @type {Explorer} */
+  const explorer = new Explorer(element, scene, ({ message }) => explorer.setState("failed", message));
   explorer.connect(ask, scene.frame);
-  return { stop, refresh: () => void explorer.request({ check: true }) };
 }
 
 /** @param {ParentNode} root */

@@ -1,21 +1,31 @@
 // What every page of the site runs.
 
-import { find } from "./dom.js";
-import { startExercises } from "./exercises.js";
+import { find, findAll } from "./dom.js";
 import { startExplorers } from "./explorers.js";
-import { showProgress } from "./progress.js";
-import { replaceExcerpts } from "./search.js";
+import { followOldAddress } from "./moved.js";
+import { noteVisit, offerToContinue, showProgress } from "./progress.js";
+import { keepProse } from "./prose.js";
+import { startSearch } from "./results.js";
+import { followMovedExercises, offerTransfer } from "./transfer.js";
 import { fitWideContent } from "./widths.js";
 
+followOldAddress((name) => document.getElementById(name) !== null);
 startExplorers(document);
-const lessonBar = document.getElementById("lesson-bar");
-if (lessonBar) startExercises(lessonBar.dataset.lesson ?? "", lessonBar);
-showProgress(JSON.parse(find(document, "#course-exercises").textContent ?? ""));
+const exercises = JSON.parse(find(document, "#course-exercises").textContent ?? "");
+followMovedExercises(exercises);
+showProgress(exercises);
+for (const bar of findAll(document, "#your-work-bar")) offerTransfer(bar, exercises);
+for (const start of findAll(document, "a.start")) offerToContinue(/** @type {HTMLAnchorElement} */ (start));
+for (const page of findAll(document, "#search-page")) startSearch(page);
 addEventListener("load", fitWideContent);
-
-replaceExcerpts();
 
 // On a phone the contents are a dialog, which the theme leaves open over the section that was chosen.
 document.addEventListener("click", ({ target }) => {
   if (target instanceof Element) target.closest("a[href]")?.closest("dialog")?.close();
 });
+
+for (const bar of findAll(document, "#lesson-bar")) {
+  noteVisit(bar.dataset.lesson ?? "");
+  keepProse(bar.dataset.lesson ?? "");
+  import("./cells/lesson.js").then(({ Lesson }) => new Lesson(bar)); // the page reads without its editors
+}

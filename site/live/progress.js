@@ -1,38 +1,44 @@
-// How many exercises pass, beside each lesson in the contents.
+// How many exercises pass, beside each lesson in the contents, and where to go on from.
 
-import { button, findAll, make } from "./dom.js";
+import { findAll, make } from "./dom.js";
 import * as work from "./work.js";
+
+const LAST_READ = `mlteach-last-read:${work.COURSE.pathname}`;
+
+/** @param {Element} link */
+const lessonOf = (link) => /** @type {HTMLAnchorElement} */ (link).pathname.match(/\/notebooks\/(.+)\.html$/)?.[1] ?? "";
 
 /** @param {Record<string, string[]>} exercises The names of each lesson's exercises. */
 export function showProgress(exercises) {
-  /** @param {string} lesson */
-  const passedIn = (lesson) => exercises[lesson].filter((name) => work.load(`${lesson}/${name}`)?.passed).length;
-
-  for (const link of findAll(document, ".toctree-wrapper a, .bd-sidenav a")) {
-    const lesson = /** @type {HTMLAnchorElement} */ (link).pathname.match(/\/notebooks\/(.+)\.html$/)?.[1] ?? "";
+  for (const link of findAll(document, "a.lesson-card, .bd-sidenav a")) {
+    const lesson = lessonOf(link);
     const total = exercises[lesson]?.length;
     if (!total) continue;
-    const badge = make("span", { className: "live-progress" });
-    const inMenu = link.closest(".bd-sidenav");
-    if (inMenu) link.append(badge);
-    else link.after(badge);
+    const badge = (link.querySelector(".lesson-time") ?? link).appendChild(make("span", { className: "live-progress" }));
     work.watch(() => {
-      const passed = passedIn(lesson);
+      const passed = exercises[lesson].filter((name) => work.load(`${lesson}/${name}`)?.passed).length;
       badge.classList.toggle("complete", passed === total);
-      if (inMenu) badge.textContent = passed ? `${passed}/${total}` : "";
-      else badge.textContent = `${passed} of ${total} passed`;
+      if (link.matches(".lesson-card")) badge.textContent = `${passed} of ${total} passed`;
+      else badge.textContent = passed ? `${passed}/${total}` : "";
     });
   }
+}
 
-  const summary = make("span", { className: "live-status" });
-  const reset = button("Reset all my answers", () => {
-    if (confirm("Delete your answers to every exercise of the course?")) work.forget("");
-  });
-  document.querySelector("#course-progress")?.append(summary, reset);
-  work.watch(() => {
-    const passed = Object.keys(exercises).reduce((sum, lesson) => sum + passedIn(lesson), 0);
-    summary.textContent = work.isAvailable()
-      ? `You have passed ${passed} of ${Object.values(exercises).flat().length} exercises.`
-      : "This browser does not let the page store anything, so your progress cannot be shown.";
-  });
+/** @param {string} lesson */
+export function noteVisit(lesson) {
+  try {
+    if (/^\d/.test(lesson)) localStorage.setItem(LAST_READ, JSON.stringify({ version: 1, lesson }));
+  } catch {
+    // The home page then offers the start.
+  }
+}
+
+/** Turn Start into Continue, for someone who has begun. @param {HTMLAnchorElement} start */
+export function offerToContinue(start) {
+  const lastRead = work.isAvailable() && localStorage.getItem(LAST_READ);
+  const lesson = lastRead ? JSON.parse(lastRead).lesson : work.keys("").at(-1)?.split("/")[0];
+  const card = findAll(document, "a.lesson-card").find((link) => lessonOf(link) === lesson);
+  if (!card) return;
+  start.href = /** @type {HTMLAnchorElement} */ (card).href;
+  start.textContent = `Continue: ${card.querySelector("strong")?.textContent}`;
 }

@@ -62,6 +62,10 @@ export class Python {
     return this.#nextAnswer();
   }
 
+  get hasStopped() {
+    return this.#failure !== undefined;
+  }
+
   /** @param {string} reason */
   stop(reason) {
     this.#worker?.terminate();

@@ -2,8 +2,8 @@
 
 import { find, findAll } from "./dom.js";
 
-const SCROLLERS = "div.math, .pst-scrollable-table-container, .output.text_html, .highlight pre, .live-still";
-const SMALLEST_FORMULA = 0.7;
+const SCROLLERS = "div.math, .pst-scrollable-table-container, .live-output pre, .highlight pre, .live-still";
+const SMALLEST_FORMULA = 0.8;
 
 /** @param {HTMLElement} box */
 function scaleOf(box) {
@@ -23,6 +23,7 @@ function markOverflow(boxes) {
   boxes.forEach((box, index) => {
     const [width, passed] = hidden[index];
     box.classList.toggle("scrolls", width > 2);
+    if (width > 2) box.tabIndex = 0; // so that the keyboard can scroll it
     box.classList.toggle("more-to-the-right", width - passed > 2);
   });
 }
@@ -40,7 +41,7 @@ export async function fitWideContent() {
   await /** @type {any} */ (globalThis).MathJax?.startup?.promise;
   fit();
   const article = document.querySelector(".bd-article");
-  if (!article) return; // the search page has none
+  if (!article) return;
   let width = article.clientWidth;
   new ResizeObserver(() => {
     if (width !== article.clientWidth) requestAnimationFrame(fit);

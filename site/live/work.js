@@ -1,45 +1,58 @@
-// A learner's answers, kept in the browser. docs/website.md gives the format.
+// A learner's work, kept in the browser. docs/website.md gives the format.
 
 const VERSION = 1;
-const COURSE = new URL("../../../..", import.meta.url).pathname;
-const PREFIX = `mlteach:${COURSE}:`;
+export const COURSE = new URL("../../../..", import.meta.url);
+const PREFIX = `mlteach:${COURSE.pathname}:`;
 
-/** @typedef {{answer: string, passed: boolean}} Work */
+/** @typedef {{answer: string, passed?: boolean, after?: string, section?: string, note?: string}} Work */
 
 /** @type {Set<() => void>} */
 const watchers = new Set();
 /** What the browser refused to keep, so that it lasts at least as long as the page. @type {Map<string, Work>} */
 const unsaved = new Map();
 
-/** @param {string} id */
-function stored(id) {
+/** @param {string} key */
+function stored(key) {
   try {
-    return JSON.parse(localStorage.getItem(PREFIX + id) ?? "null");
+    return JSON.parse(localStorage.getItem(PREFIX + key) ?? "null");
   } catch {
     return null;
   }
 }
 
-/**
- * @param {string} id An exercise, as "lesson/name".
- * @returns {Work | undefined}
- */
-export function load(id) {
-  const record = stored(id);
-  const readable = record?.version === VERSION && typeof record.answer === "string";
-  return unsaved.get(id) ?? (readable ? { answer: record.answer, passed: record.passed === true } : undefined);
-}
+/** @param {any} record */
+export const isReadable = (record) => record?.version === VERSION && typeof record.answer === "string";
 
 /**
- * @param {string} id
+ * @param {string} key Such as "lesson/exercise".
+ * @returns {Work | undefined}
+ */
+export function load(key) {
+  const record = stored(key);
+  return unsaved.get(key) ?? (isReadable(record) ? record : undefined);
+}
+
+/** @param {string} start */
+function allKeys(start) {
+  const kept = isAvailable() ? Object.keys(localStorage).filter((key) => key.startsWith(PREFIX)) : [];
+  const all = new Set([...kept.map((key) => key.slice(PREFIX.length)), ...unsaved.keys()]);
+  return [...all].filter((key) => key.startsWith(start)).sort();
+}
+
+/** The keys of the work that can be read. @param {string} start */
+export const keys = (start) => allKeys(start).filter(load);
+
+/**
+ * @param {string} key
  * @param {Work} work
  */
-export function save(id, work) {
-  unsaved.set(id, work);
+export function save(key, work) {
+  const record = { version: VERSION, ...work };
+  unsaved.set(key, record);
   try {
-    if (!isFromNewerSite(id)) {
-      localStorage.setItem(PREFIX + id, JSON.stringify({ version: VERSION, ...work }));
-      unsaved.delete(id);
+    if (!isFromNewerSite(key)) {
+      localStorage.setItem(PREFIX + key, JSON.stringify(record));
+      unsaved.delete(key);
     }
   } catch {
     // `whyNotKept` tells the learner.
@@ -47,29 +60,28 @@ export function save(id, work) {
   announce();
 }
 
-/** @param {string} start An exercise, or "lesson/" for a whole lesson, or "" for the whole course. */
+/** @param {string} start One key, or "lesson/" for a whole lesson, or "" for the whole course. */
 export function forget(start) {
-  const matches = (/** @type {string} */ id) => (/(^|\/)$/.test(start) ? id.startsWith(start) : id === start);
-  for (const id of [...unsaved.keys()].filter(matches)) unsaved.delete(id);
-  for (const key of isAvailable() ? Object.keys(localStorage) : []) {
-    if (key.startsWith(PREFIX) && matches(key.slice(PREFIX.length))) localStorage.removeItem(key);
+  for (const key of allKeys(start).filter((each) => each === start || /^([^/]*\/)?$/.test(start))) {
+    unsaved.delete(key);
+    if (isAvailable() && !isFromNewerSite(key)) localStorage.removeItem(PREFIX + key);
   }
   announce();
 }
 
 /**
- * Why an answer will be gone after a reload, or "" if it will not.
- * @param {string} id
+ * Why some work will be gone after a reload, or "" if it will not.
+ * @param {string} key
  */
-export function whyNotKept(id) {
-  if (isFromNewerSite(id)) return "A newer version of this site saved your answer, and this one leaves it untouched.";
-  if (!isAvailable()) return "This browser does not let the page store anything.";
-  return unsaved.has(id) ? "This browser refused to store your answer; its storage may be full." : "";
+export function whyNotKept(key) {
+  if (isFromNewerSite(key)) return "A newer version of this site saved your answer, and this one leaves it untouched.";
+  if (!unsaved.has(key)) return "";
+  return isAvailable() ? "This browser refused to store your work; its storage may be full." : "This browser does not let the page store anything.";
 }
 
-/** @param {string} id */
-function isFromNewerSite(id) {
-  return stored(id)?.version > VERSION;
+/** @param {string} key */
+function isFromNewerSite(key) {
+  return stored(key)?.version > VERSION;
 }
 
 export function isAvailable() {

@@ -1,5 +1,6 @@
 // Starts a deck: in the window that the class sees or, with ?speaker in the address, as the speaker's view of it.
 
+import { followOldAddress } from "../live/moved.js";
 import { fitSlides, sizeForScreen, WIDESCREEN } from "./fit.js";
 import { listenForKeys } from "./keys.js";
 import { followDeck } from "./speaker.js";
@@ -12,7 +13,9 @@ import { followDeck } from "./speaker.js";
  * @property {(event: string, listener: () => void) => void} on
  * @property {() => void} next
  * @property {() => void} prev
- * @property {(index: number) => void} slide
+ * @property {(index: number, row?: number, step?: number) => void} slide
+ * @property {() => boolean} isLastSlide
+ * @property {() => {next: boolean}} availableFragments
  * @property {(paused?: boolean) => void} togglePause
  * @property {() => boolean} isReady
  * @property {() => boolean} isPaused
@@ -20,29 +23,33 @@ import { followDeck } from "./speaker.js";
  * @property {() => number} getTotalSlides
  * @property {() => string} getSlidePath
  */
-/** @typedef {Window & {Reveal: Reveal, MathJax: {startup: {promise: Promise<void>}}, act: (name: string) => void}} DeckWindow */
+/** @typedef {Window & {Reveal: Reveal, MathJax: {startup: {promise: Promise<void>}}, act: (name: string) => unknown}} DeckWindow */
 
 const page = /** @type {DeckWindow} */ (/** @type {unknown} */ (window));
 const deck = page.Reveal;
-const menu = /** @type {HTMLElement} */ (document.getElementById("menu"));
+const menu = /** @type {HTMLElement} */ (document.getElementById("deck_menu"));
 
 /** @param {() => void} move */
 function go(move) {
-  menu.hidePopover();
+  menu.hidden = true;
   deck.togglePause(false);
   move();
 }
 
-/** @type {Record<string, () => void>} */
+function openNextDeck() {
+  /** @type {HTMLElement | null} */ (menu.querySelector("[rel=next]"))?.click();
+}
+
+/** @type {Record<string, () => unknown>} */
 const ACTIONS = {
-  next: () => go(deck.next),
+  next: () => go(deck.isLastSlide() && !deck.availableFragments().next ? openNextDeck : deck.next),
   previous: () => go(deck.prev),
   first: () => go(() => deck.slide(0)),
   last: () => go(() => deck.slide(deck.getTotalSlides() - 1)),
   blank: () => deck.togglePause(),
   dismiss: () => go(() => {}),
   answer: () => deck.getCurrentSlide().querySelector("details.right")?.toggleAttribute("open"),
-  contents: () => menu.togglePopover(),
+  contents: () => menu.toggleAttribute("hidden"),
   fullScreen: () => document.documentElement.requestFullscreen(),
   speaker: () => open(`${location.pathname}?speaker`, "mlteach-speaker", "popup,width=1200,height=720")?.focus(),
   print: () => print(),
@@ -71,6 +78,7 @@ async function keepSlidesFitted() {
 }
 
 async function present() {
+  followOldAddress((name) => document.getElementById(name) !== null);
   const started = deck.initialize({
     ...sizeForScreen(),
     margin: 0,
@@ -94,8 +102,14 @@ async function present() {
   for (const event of ["slidechanged", "fragmentshown", "fragmenthidden"]) {
     deck.on(event, () => history.replaceState(null, "", `#${deck.getSlidePath()}`));
   }
+  // reveal.js shows every step of a slide that lies behind, answers too, unless the link names a step.
+  addEventListener("hashchange", ({ newURL }) => {
+    const [name, step] = decodeURIComponent(new URL(newURL).hash).slice(2).split("/");
+    const index = [...document.querySelectorAll(".slides > section")].findIndex(({ id }) => id === name);
+    if (index >= 0) go(() => deck.slide(index, 0, Number(step ?? -1)));
+  });
   deck.on("slidechanged", () => {
-    menu.hidePopover();
+    menu.hidden = true;
     for (const option of document.querySelectorAll("details[open]")) option.removeAttribute("open");
   });
 
@@ -105,7 +119,7 @@ async function present() {
   await keepSlidesFitted();
 }
 
-document.getElementById("not-started")?.remove();
+document.getElementById("deck_not_started")?.remove();
 if (new URLSearchParams(location.search).has("speaker")) {
   followDeck(formulasTypeset());
 } else {

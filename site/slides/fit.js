@@ -29,6 +29,7 @@ export function fitSlides(size) {
     for (let scale = 1; scale >= SMALLEST_SCALE; scale -= SCALE_STEP) {
       content.style.setProperty("--fit", String(scale));
       if (size === WIDESCREEN) content.style.setProperty("--widescreen-fit", String(scale));
+      for (const { explorer } of /** @type {NodeListOf<any>} */ (content.querySelectorAll(".live-explorer"))) explorer?.fit();
       if (fitsWithAnyOption(content)) break;
     }
   }

@@ -9,7 +9,7 @@ const TIMER = "mlteach-lecture-start";
 const LOST = "The slides’ window is closed or has left the slides. Open the slides and press S.";
 
 /** @param {string} id */
-const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+const element = (id) => /** @type {HTMLElement} */ (document.getElementById(`deck_${id}`));
 
 /** The window that the class sees, if it still shows a deck. @returns {import("./deck.js").DeckWindow | undefined} */
 function audience() {
@@ -36,6 +36,12 @@ function show(live) {
   for (const [index, step] of element("now").querySelectorAll(".fragment").entries()) {
     step.classList.toggle("not-yet", index >= stepsShown);
   }
+  const options = live.querySelectorAll("details");
+  element("now").querySelectorAll("details").forEach((option, index) => {
+    option.removeAttribute("name");
+    option.open = options[index].open;
+  });
+  element("remark").textContent = "";
   element("notes").innerHTML = slide?.querySelector(".notes")?.innerHTML ?? "";
   const answer = slide?.querySelector("details.right > summary")?.textContent;
   if (answer) element("notes").append(Object.assign(document.createElement("p"), { textContent: `Right: ${answer}` }));
@@ -45,14 +51,50 @@ function show(live) {
 function showTime(start, blank) {
   const time = new Date().toLocaleTimeString([], { timeStyle: "short" });
   const minutes = Math.floor((Date.now() - start) / 60_000);
-  element("clock").textContent = `${time} · minute ${minutes}${blank ? " · the screen is blank" : ""}`;
+  const parts = [time, `minute ${minutes}`, againstThePlan(minutes), blank && "the screen is blank"];
+  element("clock").textContent = parts.filter(Boolean).join(" · ");
+}
+
+/** @param {number} minutes */
+function againstThePlan(minutes) {
+  const planned = element("notes").querySelector(".plan")?.getAttribute("data-minutes");
+  if (!planned) return "";
+  const [from, to] = planned.split("–").map(Number);
+  return `planned for ${planned}: ${minutes < from ? `${from - minutes} early` : minutes > to ? `${minutes - to} late` : "on time"}`;
+}
+
+/** The menu opens here, out of the class's sight, and its links steer their window. @param {string} action */
+async function act(action) {
+  const menu = element("menu");
+  menu.hidden = action !== "contents" || !menu.hidden;
+  try {
+    if (action !== "contents") await audience()?.act(action);
+  } catch (error) {
+    if (action !== "fullScreen") throw error;
+    element("remark").textContent = "The browser refused full screen from here. Click in the slides’ window, and press F there.";
+  }
+}
+
+/** @param {MouseEvent} event */
+function steer(event) {
+  const address = /** @type {Element} */ (event.target).closest("a")?.getAttribute("href");
+  const followed = audience();
+  event.preventDefault();
+  element("menu").hidden = true;
+  if (address && followed) followed.location.href = new URL(address, followed.location.href).href;
+}
+
+/** All that the preview shows of the audience's window. @param {import("./deck.js").DeckWindow} followed */
+function stateOf({ Reveal }) {
+  return `${Reveal.getSlidePath()} ${[...Reveal.getCurrentSlide().querySelectorAll("details")].map(({ open }) => open)}`;
 }
 
 /** @param {Promise<void>} typeset settles when this page's formulas are typeset */
 export function followDeck(typeset) {
   document.documentElement.classList.add("speaker");
   document.title = `Speaker’s view · ${document.title}`;
-  listenForKeys((action) => audience()?.act(action));
+  listenForKeys(act);
+  element("menu").addEventListener("click", steer);
 
   // The timer runs on from one deck of a lecture to the next.
   const restartTimer = () => sessionStorage.setItem(TIMER, String(Date.now()));
@@ -77,8 +119,8 @@ export function followDeck(typeset) {
     } else if (followed.location.pathname !== location.pathname) {
       clearInterval(refreshing);
       location.replace(`${followed.location.pathname}?speaker`);
-    } else if (shown !== followed.Reveal.getSlidePath()) {
-      shown = followed.Reveal.getSlidePath();
+    } else if (shown !== stateOf(followed)) {
+      shown = stateOf(followed);
       show(followed.Reveal.getCurrentSlide());
     }
   }, REFRESH_MILLISECONDS);

@@ -62,15 +62,14 @@ def use_handle(handle):
 
 
 def use_menu(menu):
-    menu.focus()
-    menu.select_option(index=menu.evaluate("menu => (menu.selectedIndex + 1) % menu.length"))
+    menu.locator("input:not(:checked)").first.click()
 
 
 CONTROLS = {
     "slider": ("input[type=range]", use_slider),
     "number box": ("input[type=number]", use_number_box),
     "handle": (".mlteach-handle > circle", use_handle),
-    "menu": ("select", use_menu),
+    "menu": (".live-choices", use_menu),
     "button": (".live-buttons button", lambda button: button.click()),
     "option": ("summary", lambda option: option.click()),
 }

@@ -71,12 +71,12 @@ def test_a_clickers_other_keys_lose_nothing(at_explorer):
 
 def test_keyboard_alone_reaches_and_works_every_control_of_this_slide_only(at_explorer):
     page, explorer = at_explorer
-    controls = explorer.locator("input, select, button").all()
+    controls = explorer.locator("input:not([type=radio]), input:checked, button").all()
     for control in controls:
         page.keyboard.press("Tab")
         expect(control).to_be_focused()
     page.keyboard.press("Tab")
-    expect(page.locator("#toolbar button").first).to_be_focused()
+    expect(page.locator("#deck_toolbar button").first).to_be_focused()
 
     slider, box = explorer.locator("input[name=sigma]"), explorer.locator("input[data-name=sigma]")
     slider.focus()
@@ -104,7 +104,7 @@ def test_slide_fills_each_screen_and_a_handle_follows_the_pointer(at_explorer):
         assert faults(page) == []
         explorer.get_by_role("button", name="Reset").click()
         before = settled(explorer)
-        ring = explorer.locator("[data-surface=true] .mlteach-handle > circle").first
+        ring = explorer.locator("[data-paper=true] .mlteach-handle > circle").first
         x, y = centre(ring)
         target = (x + width / 25, y - width / 20)
         drag(page, (x, y), target)
@@ -143,7 +143,7 @@ def test_speakers_view_prompts_steers_and_follows(open_page):
     with page.expect_popup() as opened:
         page.keyboard.press("s")
     speaker = opened.value
-    notes = speaker.locator("#notes")
+    notes = speaker.locator("#deck_notes")
     expect(notes).to_contain_text("Go to the lowest MSE", timeout=PATIENCE_MS)
     expect(notes).to_contain_text(page.locator(".present input[name=sigma]").get_attribute("aria-label"))
 
@@ -156,7 +156,7 @@ def test_speakers_view_prompts_steers_and_follows(open_page):
     speaker.keyboard.press("PageDown")
     assert place(page)[0] == EXPLORER
     page.goto("slides/01_kl_divergence.html")
-    expect(speaker.locator("#now h1")).to_contain_text("01", timeout=PATIENCE_MS)
+    expect(speaker.locator("#deck_now h1")).to_contain_text("01", timeout=PATIENCE_MS)
     page.close()
     expect(notes).to_contain_text("closed", timeout=PATIENCE_MS)
 

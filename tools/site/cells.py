@@ -1,8 +1,17 @@
-"""What the website needs to know about a lesson's cells."""
+"""A lesson's cells as the HTML that site/live/cells/ makes editable."""
+
+import ast
+from html import escape
 
 from nbformat import NotebookNode
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers.python import PythonLexer
 
-from mlteach.feedback.source import final_check
+from mlteach.feedback.source import final_check, parse
+
+NOT_STARTED = 'To be changed and run here, this needs JavaScript and a web server. <a href="">Reload the page</a>'
+NEEDS_NOTEBOOK = "This cell compares with a library that the website lacks, so it runs only in the notebook."
 
 
 def has_tag(cell: NotebookNode, tag: str) -> bool:
@@ -15,5 +24,41 @@ def exercise_name(cell: NotebookNode) -> str | None:
 
 
 def needs_notebook(cell: NotebookNode) -> bool:
-    """Whether the cell compares with a library that the website's Python lacks."""
     return has_tag(cell, "notebook-only")
+
+
+def is_still(output: NotebookNode) -> bool:
+    return 'class="mlteach-still"' in output.get("data", {}).get("text/html", "")
+
+
+def stands_alone(source: str) -> bool:
+    """Whether the code uses no name but `ml`, as a line that only calls an explorer does."""
+    return {node.id for node in ast.walk(parse(source)) if isinstance(node, ast.Name)} == {"ml"}
+
+
+def code_html(cell: NotebookNode, explorers: str) -> str:
+    """`explorers` is the HTML that replaces the cell's stills."""
+    name = exercise_name(cell)
+    coloured = highlight(cell.source, PythonLexer(), HtmlFormatter(nowrap=True)).removesuffix("\n")
+    listing = f'<div class="live-editor"><pre>{coloured}</pre></div>'
+    texts = [out.get("text") or out.data["text/plain"] for out in cell.outputs if not (name or is_still(out))]
+    printed = "".join(f'<pre class="live-printed" tabindex="0">{escape(text)}</pre>' for text in texts)
+    output = f'<div class="live-output" aria-live="{"off" if explorers else "polite"}">{printed}{explorers}</div>'
+    if needs_notebook(cell):
+        return f'<div class="notebook-only">{listing}<p class="live-note">{NEEDS_NOTEBOOK}</p>{output}</div>'
+    if explorers and stands_alone(cell.source):
+        body = f'{output}<details class="live-code"><summary>This explorer’s code</summary>{listing}</details>'
+    else:
+        body = f'{listing}<p class="live-status">{NOT_STARTED}</p>{output}'
+    exercise = f' data-exercise="{escape(name)}"' if name else ""
+    return f'<div class="live-cell tex2jax_ignore mathjax_ignore" data-id="{escape(cell.id)}"{exercise}>{body}</div>'
+
+
+def working_html(derivation: NotebookNode, number: int) -> str:
+    """A place for the learner's answer to a derivation. Its id is the one that nbgrader's version gives that answer."""
+    return (
+        f'<details class="live-working" data-id="derivation-{number}" data-after="{escape(derivation.id)}">'
+        '<summary>Your working</summary><textarea rows="6" readonly aria-label="Your working" '
+        'placeholder="Type here or use paper. What you type goes into the notebook that you download."></textarea>'
+        '<p class="live-problem"></p></details>'
+    )

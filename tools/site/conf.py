@@ -15,7 +15,7 @@ extensions = [
     "tools.site.extension",
 ]
 root_doc = "site/index"
-include_patterns = ["site/*.md", "site/*.rst", "docs/*.md", "notebooks/[0-9][0-9]*_*.ipynb"]
+include_patterns = ["site/*.md", "site/*.rst", "docs/*.md", "notebooks/[0-9][0-9]*_*.ipynb", "notebooks/reference_*.ipynb"]
 exclude_patterns = [".*", "build"]
 
 nb_execution_mode = "off"
@@ -30,10 +30,18 @@ autodoc_typehints = "none"
 html_title = "mlteach"
 html_theme = "sphinx_book_theme"
 html_static_path = ["../../site/static"]
-html_css_files = ["course.css"]
+html_css_files = ["course.css", "home.css"]
+templates_path = ["../../site/templates"]
+html_copy_source = False  # the extension writes the notebooks, with or without solutions
 html_extra_path = ["../../site/index.html"]
 html_context = {"default_mode": "auto"}
-html_theme_options = {"home_page_in_toc": True, "use_fullscreen_button": False, "navbar_persistent": []}
+html_theme_options = {
+    "home_page_in_toc": True,
+    "use_fullscreen_button": False,
+    "use_download_button": False,
+    "back_to_top_button": False,
+    "navbar_persistent": [],
+}
 
 if repository := os.environ.get("MLTEACH_REPOSITORY_URL"):
     html_theme_options |= {

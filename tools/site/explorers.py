@@ -1,6 +1,5 @@
 """The HTML that stands for a notebook's explorers, which site/live/explorers.js brings to life."""
 
-import ast
 import hashlib
 import html
 import json
@@ -8,22 +7,35 @@ import os
 import re
 import subprocess
 import sys
+from base64 import b64decode
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
 from nbformat import NotebookNode
+from PIL import Image
 
+from tools.site.cells import is_still, stands_alone
 from tools.site.downloads import CACHE, ROOT
 from tools.site.runtime import browser_files, course_files
 
 RECORDER = [Path(__file__).with_name(name) for name in ("recording.py", "storing.py")]
 IMAGE = re.compile(r"<img\b[^>]*>")
+RECORD = re.compile(r'<script type="application/json">(.*?)</script>')
+MOST_DIFFERING_PIXELS = 30  # for rounding on another machine; one data point covers about 120
 NOT_STARTED = 'A still picture. To move, it needs JavaScript and a web server. <a href="">Reload the page</a>'
 
 
-def is_still(output: NotebookNode) -> bool:
-    return 'class="mlteach-still"' in output.get("data", {}).get("text/html", "")
+def still_image(html: str) -> Image.Image:
+    """The first still in some HTML."""
+    return Image.open(BytesIO(b64decode(re.findall(r'src="data:image/png;base64,([^"]*)"', html)[0]))).convert("RGB")
+
+
+def _look_alike(first: str, second: str) -> bool:
+    one, other = (np.asarray(still_image(html), dtype=int) for html in (first, second))
+    return one.shape == other.shape and (abs(one - other).max(axis=2) > 100).sum() <= MOST_DIFFERING_PIXELS
 
 
 def live_outputs(notebook: NotebookNode, folder: Path) -> dict[int, str]:
@@ -39,9 +51,13 @@ def live_outputs(notebook: NotebookNode, folder: Path) -> dict[int, str]:
         found = records[str(index)]
         if len(found) != len(images):
             found = [{"reason": "its cell showed something else when the site was built"}] * len(images)
-        for record in found:
+        start = notebook.cells[index].source.splitlines()[0]
+        for record, image in zip(found, images, strict=True):
+            if "reason" not in record and not _look_alike(record.pop("still"), image):
+                record["reason"] = "a second run drew another picture, perhaps from random numbers with no seed"
+            if "reason" not in record and (embedded := record.pop("embedded")):
+                print(f"The explorer of the cell `{start}` publishes: {'; '.join(embedded)}.", file=sys.stderr)
             if "reason" in record:
-                start = notebook.cells[index].source.splitlines()[0]
                 print(f"The explorer of the cell `{start}` stays a still: {record['reason']}.", file=sys.stderr)
         outputs[index] = "".join(map(_html, images, found))
     return outputs
@@ -61,19 +77,12 @@ def _html(image: str, record: dict[str, Any]) -> str:
 
 def _cells_to_run(notebook: NotebookNode, explorers: list[int]) -> dict[int, str]:
     """The explorers' cells, and every cell before the last of them that uses a variable."""
-    last_dependent = max((index for index in explorers if not _stands_alone(notebook.cells[index].source)), default=-1)
+    last_dependent = max((index for index in explorers if not stands_alone(notebook.cells[index].source)), default=-1)
     return {
         index: cell.source
         for index, cell in enumerate(notebook.cells)
         if cell.cell_type == "code" and (index <= last_dependent or index in explorers)
     }
-
-
-def _stands_alone(source: str) -> bool:
-    try:
-        return {node.id for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name)} == {"ml"}
-    except SyntaxError:  # IPython's magics
-        return False
 
 
 def _records(cells: dict[int, str], stills: dict[int, list[str]], folder: Path) -> dict[str, list[dict[str, Any]]]:

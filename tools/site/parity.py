@@ -17,9 +17,8 @@ from tools.lessons.build import lesson_cells
 from tools.lessons.outputs import FIT_PROGRESS
 from tools.lessons.source import LessonError, find_sources, notebook_path
 from tools.site import runtime
-from tools.site.cells import exercise_name, needs_notebook
+from tools.site.cells import exercise_name, is_still, needs_notebook
 from tools.site.downloads import DownloadError, program
-from tools.site.explorers import is_still
 
 RUNNER = Path(__file__).with_name("run_cells.mjs")
 AN_EXPLORER = "[an explorer]\n"

@@ -16,6 +16,8 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 import mlteach as ml
+from in_browser.requests import restore
+from mlteach.interaction.controls import Slider
 from mlteach.interaction.scene import Scene
 from tools.site.storing import NotStorable, store
 
@@ -43,8 +45,8 @@ class Recorder:
     def _recording(self, make_widget: Callable[..., Any], make_in_browser: Callable[..., Any]) -> Callable[..., Any]:
         def make(*arguments: Any, **keywords: Any) -> Any:
             try:
-                pickled = store((make_in_browser, arguments, keywords), self._shell.user_ns, self._cells)
-                call = {"call": base64.b64encode(zlib.compress(pickled)).decode()}
+                pickled, embedded = store((make_in_browser, arguments, keywords), self._shell.user_ns, self._cells)
+                call: dict[str, Any] = {"call": base64.b64encode(zlib.compress(pickled)).decode(), "embedded": embedded}
             except NotStorable as error:
                 call = {"reason": f"it uses {error}"}
             widget = make_widget(*arguments, **keywords)
@@ -65,8 +67,28 @@ class Recorder:
         if "reason" in call:
             return call
         scene = widget.scene
-        view = {"layout": scene.layout(), "frame": scene.frame()}
+        view = {"layout": scene.layout(), "frame": scene.frame(), "still": widget._repr_mimebundle_()["text/html"]}
+        if difference := _difference(call["call"], scene):
+            return {"reason": f"its stored copy, in which a pandas table or column is a plain array, {difference}"}
         return call | view | {"settings": scene.settings}
+
+
+def _difference(call: str, real: Scene) -> str:
+    """How the scene that the browser would make differs from the real one: as it stands, and with each control moved."""
+    settings = real.settings
+    moves = [{name: each.off_centre if isinstance(each, Slider) else each.options[-1]} for name, each in real.inputs.items()]
+    try:
+        stored = restore(call, settings)
+        for move in [{}, *moves]:
+            for scene in (real, stored):
+                scene.answer({"set": move})
+            if real.frame() != stored.frame():
+                return "shows other numbers or marks"
+    except Exception as error:
+        return f"fails ({type(error).__name__}: {error})"
+    finally:
+        real.set(**settings)
+    return ""
 
 
 def main(cells_file: str, records_file: str, folder: str) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from tools.site.downloads import CACHE, ROOT, npm_package, program, pyodide_wheel
+from tools.site.downloads import CACHE, ROOT, DownloadError, npm_package, program, pyodide_wheel
 
 PYODIDE = "314.0.8", "sha512-74Wq1kXOC+CCEzAfxuRAO701nAcCMLjf8NrwvWpu8S41dVMXwXmLQ05dYB+F4e46AdnGo0oq7YHSVUpHsoarLQ=="
 WHEELS = {
@@ -21,6 +21,7 @@ WHEELS = {
 PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"]
 PRECOMPILER = Path(__file__).with_name("precompile.mjs")
 LIVE = ROOT / "site" / "live"
+CODEMIRROR = "site/live/cells/codemirror.js"
 SCRIPT_FOLDERS = ["site/live", "site/slides", "mlteach/interaction"]
 
 
@@ -30,6 +31,7 @@ def install(site: Path) -> None:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
 
+    shutil.copy(ROOT / "site" / "serve.py", site)
     live, python = folder / "site" / "live", _python()
     shutil.copytree(python, folder.parent / python.name, dirs_exist_ok=True)
     _write_zip(live / "course.zip", course_files() | browser_files())
@@ -47,10 +49,15 @@ def versioned_folder() -> str:
     return f"live/{digest.hexdigest()[:12]}"
 
 
+@cache
 def _scripts() -> dict[str, bytes]:
     """The JavaScript and CSS, under their paths in the repository, by which they import each other."""
     files = (file for folder in SCRIPT_FOLDERS for file in (ROOT / folder).rglob("*") if file.suffix in (".js", ".css"))
-    return {file.relative_to(ROOT).as_posix(): file.read_bytes() for file in sorted(files)}
+    scripts = {file.relative_to(ROOT).as_posix(): file.read_bytes() for file in sorted(files)}
+    if not (ROOT / "node_modules" / "esbuild").exists():
+        raise DownloadError("Building the website needs the packages of package.json. Run: npm ci")
+    bundle = [program("npx"), "--no", "--", "esbuild", CODEMIRROR, "--bundle", "--minify", "--format=esm"]
+    return scripts | {CODEMIRROR: subprocess.run(bundle, cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout}
 
 
 def course_files() -> dict[str, bytes]:

@@ -30,15 +30,19 @@ class NotStorable(Exception):
     """Its message completes the sentence "It uses ..."."""
 
 
-def store(value: object, namespace: Namespace, cells: Sequence[str]) -> bytes:
-    """`namespace` holds the lesson's variables, and `cells` the Python of the cells that have run."""
+def store(value: object, namespace: Namespace, cells: Sequence[str]) -> tuple[bytes, list[str]]:
+    """The pickle, and which of the lesson's data it holds, in words.
+
+    `namespace` holds the lesson's variables, and `cells` the Python of the cells that have run.
+    """
     file = io.BytesIO()
+    pickler = _Pickler(file, namespace, cells)
     try:
-        _Pickler(file, namespace, cells).dump(value)
+        pickler.dump(value)
     except (pickle.PicklingError, TypeError, AttributeError, ValueError) as error:
         raise NotStorable(f"something that cannot be stored ({error})") from error
     _Inspector(io.BytesIO(file.getvalue())).load()
-    return file.getvalue()
+    return file.getvalue(), list(pickler.embedded)
 
 
 def _require_in_browser(module: str) -> None:
@@ -63,6 +67,16 @@ class _Pickler(pickle.Pickler):
         super().__init__(file, protocol=5)
         self._namespace, self._cells = namespace, cells
         self._new_namespace = {"__name__": "__main__"}  # pickled once, so that all the functions share it
+        self.embedded: dict[str, None] = {}
+
+    def persistent_id(self, value: Any) -> None:
+        """The pickler shows this method every object, so it is where the data are listed."""
+        if isinstance(value, list | tuple | dict | np.ndarray | pd.Series | pd.DataFrame):
+            names = [name for name, held in self._namespace.items() if held is value and not name.startswith("_")]
+            if hasattr(value, "columns"):
+                self.embedded[f"{[*names, 'a table'][0]}, with the columns {list(value.columns)}"] = None
+            elif names or isinstance(value, pd.Series):
+                self.embedded[names[0] if names else f"the column {getattr(value, 'name', '')!r}"] = None
 
     def reducer_override(self, value: Any) -> Any:
         match value:

@@ -89,12 +89,7 @@ class Notebook:
         feedback = check_source(exercise, text, self._namespace)
         show(feedback_output(feedback))
         out_of_memory = "MemoryError" in feedback.message
-        return {
-            "verdict": feedback.verdict,
-            "html": feedback._repr_html_(),
-            "line": feedback.line,
-            "outOfMemory": out_of_memory,
-        }
+        return {"verdict": feedback.verdict, "line": feedback.line, "outOfMemory": out_of_memory}
 
     def _execute(self, text: str, filename: str) -> dict[str, Any]:
         display = self._namespace["display"]

@@ -1,6 +1,7 @@
 """Rebuild lessons and their decks, or make decks of your notebooks: python -m tools.site.decks 08 my_talk.ipynb"""
 
 import argparse
+import shlex
 import sys
 from pathlib import Path
 
@@ -50,16 +51,23 @@ def make_decks(name: str, site: Path) -> list[Path]:
     return decks
 
 
+def _names_in(text: str) -> list[str]:
+    """`make slides` passes all of ARGS as one text, which may be one file's name with spaces in it."""
+    return [text] if Path(text).expanduser().is_file() else shlex.split(text)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m tools.site.decks", description=__doc__)
     parser.add_argument("names", nargs="+", help="lesson numbers such as 08, or paths that end in .ipynb")
     parser.add_argument("--into", type=Path, default=ROOT / "build" / "site", help="the site is its folder html/")
     arguments = parser.parse_args()
+    if not "".join(arguments.names).strip():
+        parser.error("name a lesson or a notebook, as in: make slides ARGS=08")
     site = arguments.into / "html"
     try:
         runtime.install(site)
         install_scripts(site)
-        for name in arguments.names:
+        for name in (name for text in arguments.names for name in _names_in(text)):
             for deck in make_decks(name, site):
                 print(f"Wrote {deck}", flush=True)
     except (LessonError, DownloadError) as error:

@@ -22,10 +22,10 @@ from tools.site.decks.markup import code_html, has_deck, inline_html, markdown_h
 from tools.site.decks.outline import Slide, outline
 from tools.site.decks.prompts import notes_html
 from tools.site.downloads import ROOT, npm_package
+from tools.site.moved import moved_html
 
 REVEAL = "6.0.2", "sha512-JYIg5D9aoxoaLeb84O+OvAwsKWdIavVgEDScxtYEXFCT6t6TQrhNtSgogcjdCpdLsWglhJn3zyE3fUOwiH5KEg=="
 SCRIPTS = ROOT / "site" / "slides"
-EXPLORER_RECORD = re.compile(r'<script type="application/json">(.*?)</script>')
 OPTION = re.compile(r"<details>(?P<rest>\s*<summary>.*?</summary>\s*<p>(<strong>(?P<verdict>.*?)</strong>)?)")
 
 
@@ -48,37 +48,49 @@ def install_scripts(site: Path) -> None:
 
 def write_deck(notebook: NotebookNode, path: Path, site: Path) -> Path:
     """Write the deck of a notebook that has been run, and that is kept at `path`."""
-    slides = outline(notebook.cells)
-    live = explorers.live_outputs(notebook, path.parent)
-    notes = _lesson_notes(path)
+    slides, target = outline(notebook.cells), site / "slides" / f"{path.stem}.html"
+    bodies = slides_html(notebook, path, slides)
+    write_page(target, slides[0].section or path.stem, slides, bodies, "".join(_neighbours(path)))
+    return target
+
+
+def slides_html(notebook: NotebookNode, path: Path, slides: list[Slide]) -> list[tuple[str, str]]:
+    """The content and the notes of each of these slides."""
+    live, notes = explorers.live_outputs(notebook, path.parent), _lesson_notes(path)
 
     def cells_html(indices: list[int]) -> str:
         return "".join(_cell_html(notebook.cells[index], live.get(index), path.parent) for index in indices)
 
-    sections = []
-    for number, slide in enumerate(slides, 1):
+    bodies = []
+    for slide in slides:
         first, *later = map(cells_html, slide.steps)
+        if slide.steps[0] and slide.steps[0][0] in live and slide.section:
+            first = f"<h2>{inline_html(slide.section)}</h2>{first}"
         steps = f'<div class="step">{first}</div>' + "".join(f'<div class="step fragment">{s}</div>' for s in later)
-        footer = f"<footer><span>{inline_html(slide.section)}</span><span>{number} / {len(slides)}</span></footer>"
         prompts = cells_html(slide.notes)
         for index in (index for step in slide.steps for index in step):
             if cell_notes := notes.get(notebook.cells[index].get("id")):
                 prompts += notes_html(cell_notes, _control_labels(live.get(index, "")))
-        sections.append(
-            f'<section id="{slide.name}"><div class="sheet"><div class="content">{steps}</div>{footer}</div>'
-            f'<aside class="notes">{prompts}</aside></section>'
-        )
+        bodies.append((steps, prompts))
+    return bodies
 
+
+def write_page(target: Path, title: str, slides: list[Slide], bodies: list[tuple[str, str]], neighbours: str) -> None:
+    sections = [
+        f'<section id="{slide.name}"><div class="sheet"><div class="content">{content}</div>'
+        f"<footer><span>{inline_html(slide.section)}</span><span>{number} / {len(slides)}</span></footer></div>"
+        f'<aside class="notes">{notes}</aside></section>'
+        for number, (slide, (content, notes)) in enumerate(zip(slides, bodies, strict=True), 1)
+    ]
     page = Template((SCRIPTS / "page.html").read_text(encoding="utf-8")).substitute(
-        title=escape(slides[0].section or path.stem),
+        title=escape(title),
         scripts=runtime.versioned_folder(),
+        moved=moved_html(f"slides/{target.stem}"),
         slides="\n".join(sections),
         contents="".join(_contents(slides)),
-        neighbours="".join(_neighbours(path)),
+        neighbours=neighbours,
     )
-    target = site / "slides" / f"{path.stem}.html"
     target.write_text(page, encoding="utf-8")
-    return target
 
 
 def _cell_html(cell: NotebookNode, explorer: str | None, folder: Path) -> str:
@@ -107,7 +119,7 @@ def _lesson_notes(path: Path) -> dict[str, list[Note]]:
 
 
 def _control_labels(explorer: str) -> dict[str, str]:
-    records = map(json.loads, EXPLORER_RECORD.findall(explorer))
+    records = map(json.loads, explorers.RECORD.findall(explorer))
     return {control["name"]: control["label"] for record in records for control in record["layout"]["controls"]}
 
 
@@ -126,4 +138,6 @@ def _neighbours(path: Path) -> Iterator[str]:
             f'<a href="{lesson.stem}.html" title="{lesson.stem}">{lesson_number(lesson)}</a>' for lesson in lessons
         ]
         yield f'<li><a href="../notebooks/{path.stem}.html">This lesson’s page</a></li>'
+        for following in [lesson for lesson in lessons if lesson.stem > path.stem][:1]:
+            yield f'<li><a rel="next" href="{following.stem}.html">The next lesson’s deck</a></li>'
         yield f"<li>Decks: {' '.join(links)}</li>"

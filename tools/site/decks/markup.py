@@ -16,7 +16,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
-from tools.lessons.source import LessonError, find_sources
+from tools.lessons.source import LessonError, find_all_sources
 
 PUNCTUATED_FORMULA = re.compile(r'\(?<span class="math inline">[^<]*</span>[,.:;?)]+')
 IMAGE_ADDRESS = re.compile(r"""(<img\b[^>]*?\bsrc=)(["'])(.*?)\2""")
@@ -59,14 +59,14 @@ def markdown_html(cell: NotebookNode, folder: Path) -> str:
     html = str(MARKDOWN.render(cell.source))
     html = PUNCTUATED_FORMULA.sub(r'<span class="unbroken">\g<0></span>', html)
     html = IMAGE_ADDRESS.sub(lambda image: f'{image[1]}"{escape(_embedded(unescape(image[3]), cell, folder))}"', html)
-    for source in find_sources():
+    for source in find_all_sources():
         page = f"{source.stem}.html" if has_deck(source) else f"../notebooks/{source.stem}.html"
         html = html.replace(f'href="{source.stem}.ipynb"', f'href="{page}"')
     return html
 
 
 def has_deck(lesson: Path) -> bool:
-    return not lesson.stem.startswith("00_")
+    return not lesson.stem.startswith(("00_", "reference_"))
 
 
 def _embedded(address: str, cell: NotebookNode, folder: Path) -> str:
