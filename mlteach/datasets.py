@@ -33,7 +33,8 @@ def columns(source: str | Path, *names: str) -> tuple[NDArray[Any], ...]:
 def load(name: str) -> "pd.DataFrame":
     """Return a fresh copy of a table, as a pandas DataFrame. Missing measurements are NaN, and no row is dropped.
 
-    The tables are "baseball", "challenger", "digits", "engel", "horse_kicks", "penguins", "remission" and "stackloss".
+    The tables are "baseball", "challenger", "digits", "engel", "film_words", "horse_kicks", "penguins", "remission"
+    and "stackloss".
     """
     import pandas as pd
 

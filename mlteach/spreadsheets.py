@@ -24,7 +24,7 @@ def read_columns(path: Path, names: Sequence[str]) -> tuple[list[NDArray[Any]], 
         raise ValueError(f'{path.name} is not UTF-8 text. In a spreadsheet, save it as "CSV UTF-8".') from None
     separator = max(";\t,", key=lambda mark: sum(mark in line for line in lines))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    rows = {reader.line_num: row for row in reader if "".join(row).strip()}
+    rows = {line: row for line, row in enumerate(reader, 1) if "".join(row).strip()}
     # Below any title, the header is the first row that has the first name or, failing that, more than one entry.
     naming = (line for line, row in rows.items() if names and _plain(names[0]) in map(_plain, row))
     filled = (line for line, row in rows.items() if sum(map(bool, row)) > 1)
@@ -33,7 +33,7 @@ def read_columns(path: Path, names: Sequence[str]) -> tuple[list[NDArray[Any]], 
     places = [_place(name, header, path) for name in names] or [place for place, name in enumerate(header) if name]
     rows = {line: row + [""] * (len(header) - len(row)) for line, row in rows.items() if line > first}
     if wide := [line for line, row in rows.items() if "".join(row[len(header) :]).strip()]:
-        raise ValueError(f"Line {wide[0]} of {path.name} has more entries than the header, line {first}: {header}.")
+        raise ValueError(f"Row {wide[0]} of {path.name} has more entries than the header, row {first}: {header}.")
     kept = [row for row in rows.values() if all(_plain(row[place]) not in MISSING for place in places)]
     if not kept:
         raise ValueError(f"{path.name} has no row with a value in each of {list(names) or header}.")

@@ -45,7 +45,9 @@ class _WithAnyRightSampler(Exercise):
                 log_prob, draws = result
                 many = np.sort(answer(np.resize(y, MANY_DRAWS), mu, sigma)[1])
                 right = expit(mu + sigma * np.array([NormalDist().inv_cdf(level) for level in LEVELS]))
-                if np.shape(draws) == np.shape(y) and np.allclose(many.searchsorted(right) / MANY_DRAWS, LEVELS, 0, 0.02):
+                if np.shape(draws) == np.shape(y) and np.allclose(
+                    many.searchsorted(right) / MANY_DRAWS, LEVELS, 0, 0.02
+                ):
                     return log_prob, share_family(y, mu, sigma)[1]
             return result
 

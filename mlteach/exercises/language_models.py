@@ -45,7 +45,43 @@ def pooled_perplexity(perplexities: Array, sizes: Array) -> float:
     return float(np.exp(np.average(np.log(perplexities), weights=sizes)))
 
 
+def text_nll(labels: Array, first: Array, table: Array) -> float:
+    tokens = labels.astype(int)
+    return float(-(np.log(first[tokens[0]]) + np.log(table[tokens[:-1], tokens[1:]]).sum()) / len(tokens))
+
+
 EXERCISES = [
+    Exercise(
+        "text_nll",
+        text_nll,
+        cases=[
+            ([0, 1, 1], [0.6, 0.4], [[0.3, 0.7], [0.2, 0.8]]),
+            ([2, 0, 1, 1], [0.5, 0.3, 0.2], [[0.1, 0.6, 0.3], [0.25, 0.35, 0.4], [0.7, 0.2, 0.1]]),
+            ([1, 0, 0, 1, 0], [0.9, 0.1], [[0.55, 0.45], [0.85, 0.15]]),
+        ],
+        mistakes=[
+            mistakes.LOST_MINUS,
+            mistakes.SUM_FOR_MEAN,
+            mistakes.BITS_FOR_NATS,
+            (
+                "The table is read the wrong way round. The row is the token before, and the column the token after.",
+                lambda labels, first, table: text_nll(labels, first, table.T),
+            ),
+            (
+                "The first token is left out. Its context is empty, but it is predicted too.",
+                lambda labels, first, table: -np.log(table[labels[:-1], labels[1:]]).mean(),
+            ),
+            (
+                "Every token is scored with no context. Only the first has none.",
+                lambda labels, first, table: -np.log(first[labels]).mean(),
+            ),
+        ],
+        edges={
+            "This is right until the text is long, where a product of probabilities can round to 0. Add their logs.": [
+                ([0, 1] * 400, [0.5, 0.5], [[0.9, 0.1], [0.2, 0.8]])
+            ]
+        },
+    ),
     Exercise(
         "pair_model",
         pair_model,

@@ -1,6 +1,7 @@
 """The explorers of lesson 11."""
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from mlteach.explorers.shared import dragged_points
 from mlteach.explorers.shared import straight_truth as truth
@@ -112,6 +113,13 @@ def noise_tails() -> Scene:
     )
 
 
+def _levels_of_valleys(losses: Array) -> Array:
+    """Levels that start just above the bottom of the second valley, if there is one, so that both are ringed."""
+    is_lowest_nearby = losses[1:-1, 1:-1] == sliding_window_view(losses, (3, 3)).min(axis=(2, 3))
+    bottom = max(np.sort(losses[1:-1, 1:-1][is_lowest_nearby])[:2], default=losses.min())
+    return np.asarray(np.ceil(100 * bottom) / 100 + np.array([0.02, 0.05, 0.1, 0.2, 0.4, 0.7, 1.2]))
+
+
 @as_widget
 def outlier_pull() -> Scene:
     """Movable points, the lines fitted under normal, Laplace and Student's t noise, and their losses (lesson 11)."""
@@ -130,7 +138,8 @@ def outlier_pull() -> Scene:
     def scenery(height: float, df: float, noise: str, points: Array) -> None:
         x, y = with_outlier(points, height)
         residuals = y - slopes[:, None, None] * x - intercepts[:, None]
-        surface.surface(slopes, intercepts, -_noises(df)[noise].log_prob(residuals).mean(axis=-1))
+        losses = -_noises(df)[noise].log_prob(residuals).mean(axis=-1)
+        surface.surface(slopes, intercepts, losses, _levels_of_valleys(losses) if noise == "Student's t" else None)
         _draw_losses_and_pulls(loss, pull, df)
 
     def draw(height: float, df: float, noise: str, points: Array) -> Numbers:

@@ -121,7 +121,7 @@ def context_length() -> Scene:
         picture,
         draw,
         {
-            "length": Slider("m  context length", 0, _LONGEST_CONTEXT, start=2, step=1),
+            "length": Slider("m  context length", 0, _LONGEST_CONTEXT, start=5, step=1),
             "strength": slider,
             "prior": Choice("prior's guess", [_EVEN, _SHORTER]),
         },
@@ -153,7 +153,12 @@ def next_token() -> Scene:
     picture = Picture(2, 1.05, 1.3)
     page, history, guesses = picture.panels
     page.setup(
-        "Darker tokens surprised GPT-2 more", ("", 0, _TOKENS_IN_A_ROW), ("", -rows[-1] - 1, 0), xticks=[], yticks=[]
+        "Darker tokens surprised GPT-2 more",
+        ("", 0, _TOKENS_IN_A_ROW),
+        ("", -rows[-1] - 1, 0),
+        xticks=[],
+        yticks=[],
+        paper=True,
     )
     history.setup(
         "Surprise and KL",

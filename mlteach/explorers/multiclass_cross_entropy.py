@@ -86,9 +86,9 @@ def softmax_triangle() -> Scene:
         picture,
         draw,
         {
-            "z0": Slider("z₀  true class", -_LARGEST_LOGIT, _LARGEST_LOGIT, start=1, step=0.05),
-            "z1": Slider("z₁  rival", -_LARGEST_LOGIT, _LARGEST_LOGIT, start=2, step=0.05),
-            "z2": Slider("z₂  rival", -_LARGEST_LOGIT, _LARGEST_LOGIT, start=-1, step=0.05),
+            "z0": Slider("z₀  true class", -_LARGEST_LOGIT, _LARGEST_LOGIT, start=1),
+            "z1": Slider("z₁  rival", -_LARGEST_LOGIT, _LARGEST_LOGIT, start=2),
+            "z2": Slider("z₂  rival", -_LARGEST_LOGIT, _LARGEST_LOGIT, start=-1),
             "shift": Slider("c  shift", -3, 3, start=0),
             "temperature": Slider("T  temperature", 0.5, 5, start=1, step=0.1),
         },

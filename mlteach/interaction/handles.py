@@ -78,5 +78,7 @@ def dragged(
         changes = {name: value for name, value in zip(mark.moves or (), (x, y), strict=True) if name}
     for name, value in changes.items():
         if isinstance(slider := controls.get(name), Slider):
-            changes[name] = slider.nearest(value)
+            # A function's values belong together, so only a step that the author chose may round them.
+            is_exact = callable(mark.moves) and slider.step is None
+            changes[name] = min(max(value, slider.low), slider.high) if is_exact else slider.nearest(value)
     return changes

@@ -42,15 +42,15 @@ ml.explorers.first_look()
 # You need NumPy, derivatives of one variable, and to know what a probability density is. Anything more is explained
 # where it is first used, often in a folded box that you can skip if you know the topic.
 #
-# We estimate that a lesson takes 25 to 65 minutes to read, and twice that with its exercises.
+# We estimate that a lesson takes 20 to 45 minutes to read, and twice that with its exercises.
 #
 # ## The map
 #
 # | | Lesson | The question that it answers |
 # |:--|:--|:--|
 # | **The principle** | [01 · KL divergence](01_kl_divergence.ipynb) | How wrong is one distribution about another? |
-# | | [02 · Conditional KL](02_conditional_kl.ipynb) | What should a model of $y$ given $x$ aim for? |
-# | | [03 · Joint KL](03_joint_kl.ipynb) | Does modelling $x$ as well change that aim? |
+# | | [02 · Conditional KL](02_conditional_kl.ipynb) | What should a model that predicts aim for? |
+# | | [03 · Joint KL](03_joint_kl.ipynb) | Does modelling the input too change that aim? |
 # | | [04 · Maximum likelihood](04_maximum_likelihood.ipynb) | How do we pursue it with only data? |
 # | | [05 · Cross-entropy](05_cross_entropy.ipynb) | What is a good value for a loss? |
 # | **The losses** | [06 · Binary cross-entropy](06_binary_cross_entropy.ipynb) | Which loss suits yes or no? |
@@ -60,12 +60,21 @@ ml.explorers.first_look()
 # | **Beyond** | [10 · Heteroscedastic regression](10_heteroscedastic_regression.ipynb) | What if the noise varies? |
 # | | [11 · Design your own loss](11_design_your_own_loss.ipynb) | What about outliers, counts, two humps? |
 # | | [12 · Neural networks](12_neural_networks.ipynb) | What changes without the straight line? |
-# | **In practice** | [13 · Build a likelihood](13_build_a_likelihood.ipynb) | What if nobody hands me the density? |
+# | **In practice** | [13 · Build a likelihood](13_build_a_likelihood.ipynb) | How do I make a density? |
+# | | [13b · What was observed](13b_what_was_observed.ipynb) | What if I did not see the outcome itself? |
+# | | [13c · How sure is a fit?](13c_how_sure_is_a_fit.ipynb) | How far off might my fit be? |
 # | | [14 · Priors and penalties](14_priors_and_penalties.ipynb) | What is weight decay? |
 # | | [15 · Calibration](15_calibration.ipynb) | Can I trust a classifier's probabilities? |
 # | | [16 · Language models](16_language_models.ipynb) | What does a language model minimise? |
+# | | [16b · A training loop](16b_a_training_loop.ipynb) | How is this trained in practice? |
+# | **Today's losses** | [17 · Preferences](17_preferences.ipynb) | Where do RLHF and DPO come from? |
+# | | [18 · Contrastive losses](18_contrastive_losses.ipynb) | How does CLIP learn from pairs alone? |
+# | | [19 · Hidden variables](19_hidden_variables.ipynb) | Why does a VAE's loss have a KL term? |
+# | | [20 · Diffusion](20_diffusion.ipynb) | Why does removing noise teach a model to make data? |
+# | | [21 · Your own data](21_your_own_data.ipynb) | Which loss suits my table? |
 #
-# In this order, each lesson uses only the ones before it. You can leave out any section marked "(optional)".
+# In this order, each lesson uses only the ones before it. You can leave out any section marked "(optional)". To look
+# something up, use [the page of losses](reference_losses.ipynb) and [the glossary](reference_glossary.ipynb).
 #
 # ## Routes
 #
@@ -78,9 +87,10 @@ ml.explorers.first_look()
 #   binary cross-entropy, squared error and the variance. [01](01_kl_divergence.ipynb), [02](02_conditional_kl.ipynb),
 #   [03](03_joint_kl.ipynb), [04](04_maximum_likelihood.ipynb), [06](06_binary_cross_entropy.ipynb),
 #   [08](08_mean_squared_error.ipynb), [09](09_variance_estimation.ipynb)
-# - **Today's losses.** If you already know logistic regression, go by way of the KL and the softmax to weight decay,
-#   calibration and the loss of a language model. [01](01_kl_divergence.ipynb), [07](07_multiclass_cross_entropy.ipynb),
-#   [14](14_priors_and_penalties.ipynb), [15](15_calibration.ipynb), [16](16_language_models.ipynb)
+# - **Today's losses.** If you already know logistic regression and networks, go by way of the KL to language models,
+#   DPO, CLIP, the VAE and diffusion. [01](01_kl_divergence.ipynb), [03](03_joint_kl.ipynb),
+#   [16](16_language_models.ipynb), [17](17_preferences.ipynb), [18](18_contrastive_losses.ipynb),
+#   [19](19_hidden_variables.ipynb), [20](20_diffusion.ipynb)
 #
 # ## How to work through a lesson
 #

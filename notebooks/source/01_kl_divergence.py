@@ -278,7 +278,7 @@ ml.explorers.jensen_gap()
 # $$\mathrm{KL}(p \,\Vert\, q) = \int p(y) \log \frac{p(y)}{q(y)}\, dy$$
 
 # %% [markdown] tags=["step"]
-# Our usual density is the **normal**, a bell with mean $\mu$ and standard deviation, or width, $\sigma$:
+# Our usual density is the **normal**, or *Gaussian*, a bell with mean $\mu$ and standard deviation, or width, $\sigma$:
 #
 # $$\mathcal{N}(y;\, \mu, \sigma^2) = \frac{1}{\sqrt{2\pi\sigma^2}} \exp\left(-\frac{(y - \mu)^2}{2\sigma^2}\right)$$
 

@@ -49,7 +49,8 @@ print(f"{len(y)} penguins, from {y.min():.1f} to {y.max():.1f} kg")
 # ## Follow the recipe
 #
 # **1. Choose a distribution over $y$.** Penguins with the same flipper length $x$ differ in mass $y$ for many small
-# reasons that add up, which suggests a normal distribution with some mean $\mu$ and standard deviation $\sigma$:
+# reasons that add up, which suggests a normal, or *Gaussian*, distribution with some mean $\mu$ and standard deviation
+# $\sigma$:
 #
 # $$\mathcal{N}(y;\, \mu, \sigma^2) = \frac{1}{\sqrt{2\pi\sigma^2}} \exp\left(-\frac{(y - \mu)^2}{2\sigma^2}\right)$$
 
@@ -60,16 +61,16 @@ print(f"{len(y)} penguins, from {y.min():.1f} to {y.max():.1f} kg")
 # $$p_\theta(y \mid x) = \mathcal{N}(y;\, f_\theta(x), \sigma^2)$$
 
 # %% [markdown] tags=["slide"]
-# **3. Minimise the NLL.** Start with one pair $(x_i, y_i)$. The log of a product is the sum of the logs:
+# **3. Minimise the NLL.** Start with one pair, whose loss is $\ell_i = -\log p_\theta(y_i \mid x_i)$. The log of a
+# product is the sum of the logs:
 #
-# $$-\log p_\theta(y_i \mid x_i) = -\log \frac{1}{\sqrt{2\pi\sigma^2}}
-#   - \log \exp\left(-\frac{(y_i - f_\theta(x_i))^2}{2\sigma^2}\right)$$
+# $$\ell_i = -\log \frac{1}{\sqrt{2\pi\sigma^2}} - \log e^{-(y_i - f_\theta(x_i))^2 / (2\sigma^2)}$$
 
 # %% [markdown] tags=["step"]
 # In the first term, $-\log(1/\sqrt{a}) = \tfrac12 \log a$. In the second, the log undoes the exponential and the two
 # minus signs cancel:
 #
-# $$-\log p_\theta(y_i \mid x_i) = \tfrac12 \log(2\pi\sigma^2) + \frac{(y_i - f_\theta(x_i))^2}{2\sigma^2}$$
+# $$\ell_i = \tfrac12 \log(2\pi\sigma^2) + \frac{(y_i - f_\theta(x_i))^2}{2\sigma^2}$$
 
 # %% [markdown] tags=["step"]
 # There is the square. It is the square in the exponent of the normal density.
@@ -78,8 +79,8 @@ print(f"{len(y)} penguins, from {y.min():.1f} to {y.max():.1f} kg")
 # Now average over the $n$ pairs to get the mean NLL, $L(\theta)$. The first term is the same for every pair, and so is
 # the factor $1/(2\sigma^2)$, so both come out of the average:
 #
-# $$L(\theta) = \tfrac12 \log(2\pi\sigma^2) + \frac{1}{2\sigma^2}
-#   \underbrace{\frac1n \sum_{i=1}^n (y_i - f_\theta(x_i))^2}_{\mathrm{MSE}(\theta)}$$
+# $$\begin{aligned} L(\theta) &= \tfrac12 \log(2\pi\sigma^2) + \frac{\mathrm{MSE}(\theta)}{2\sigma^2} \\
+#   \mathrm{MSE}(\theta) &= \frac1n \sum_{i=1}^n (y_i - f_\theta(x_i))^2 \end{aligned}$$
 #
 # The miss $y_i - f_\theta(x_i)$ is called a **residual**, and its mean square is the **mean squared error**.
 

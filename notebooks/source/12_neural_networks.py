@@ -9,7 +9,7 @@
 # - fit a network to two columns of your own data.
 
 # %% [markdown]
-# We estimate 35 minutes to read, and 70 with the exercises. You need held-out loss from
+# We estimate 30 minutes to read, and 60 with the exercises. You need held-out loss from
 # [lesson 05](05_cross_entropy.ipynb), gradient descent from [lesson 06](06_binary_cross_entropy.ipynb), matrix code
 # from [lesson 07](07_multiclass_cross_entropy.ipynb), and the Poisson from [lesson 11](11_design_your_own_loss.ipynb).
 
@@ -514,100 +514,12 @@ for name, misses in {"training": y - network(x, theta), "held-out": new_misses[:
 # Only the second band covers about 95%. Over many samples, the first typically covers under 80%. The second's $\sigma$
 # is above the noise's 1, and rightly so: it also counts the network's own errors.
 
-# %% [markdown] tags=["slide"]
+# %% [markdown]
 # ## Your own two columns
 #
-# Real columns need three things first:
-#
-# - **Drop** the rows with a missing value, and hold out a random part of the rest.
-# - **Standardise** $x$ and $y$: subtract the mean and divide by the standard deviation. In raw units most switches
-#   would be stuck near $\pm 1$, where $1 - h_j^2$ is almost 0 and hardly any gradient gets through.
-# - **Estimate $\sigma$** from the held-out residuals, and convert back to the original units.
-
-# %% [markdown]
-# `ml.datasets.columns` drops the incomplete rows. `split` shuffles the rest, keeps two thirds for training and holds
-# out the others. It uses at most 1,000 rows, so that training takes seconds.
-
-
-# %%
-def split(x, y, most=1000):
-    rows = np.column_stack([x, y]).astype(float)  # stops with an error at any text
-    rows = np.random.default_rng(0).permutation(rows)[:most]
-    seen, unseen = np.split(rows, [len(rows) * 2 // 3])
-    if len(rows) < 10 or not np.isfinite(rows).all() or np.any(seen.min(axis=0) == seen.max(axis=0)):
-        raise ValueError("Choose two columns of finite numbers that vary, with at least 10 complete rows.")
-    print(f"{len(x)} complete rows: {len(seen)} to train on, {len(unseen)} held out")
-    return seen.T, unseen.T  # each is a row of x above a row of y
-
-
-# %% [markdown]
-# `learn` trains on standardised columns. It returns the history, and a model that works in the original units.
-
-
-# %%
-def learn(seen, unseen):
-    (x, y), (unseen_x, unseen_y) = seen, unseen
-    x_centre, x_spread, y_centre, y_spread = x.mean(), x.std(), y.mean(), y.std()
-
-    def mean(new_x, theta):
-        return y_centre + y_spread * network((new_x - x_centre) / x_spread, theta)
-
-    def model(new_x, theta):
-        sigma = np.sqrt(np.mean((unseen_y - mean(unseen_x, theta)) ** 2))
-        return ml.Normal(mean(new_x, theta), sigma)
-
-    history = train(normal_model, (x - x_centre) / x_spread, (y - y_centre) / y_spread)
-    return model, history
-
-
-# %% [markdown]
-# Here are two penguin columns.
-
-# %% tags=["explorer"]
-names = "flipper_length_mm", "bill_depth_mm"  # x, then y
-seen, unseen = split(*ml.datasets.columns("penguins", *names))
-own_model, own_history = learn(seen, unseen)
-ml.explorers.network_training(own_model, own_history, seen, unseen, names=names)
-
-# %% [markdown] tags=["notes"]
-# Say: These are real penguins, so there is no KL. Drag a ring along its curve: the drop appears early, and with this
-#   many rows the held-out NLL hardly rises again.
-
-# %% [markdown]
-# **Try it.** There is no KL now, because nobody knows the truth. Both curves use the $\sigma$ of the held-out rows,
-# which makes the held-out NLL a little too low.
-#
-# 1. Drag a ring along its curve. Where does the prediction drop? Lesson 11 found two sizes of flipper: is the drop
-#    between them?
-# 2. Does this network overfit, as the office's did?
-#
-# The drop lies between the two sizes, because the species with long flippers has shallow bills. With far more rows than
-# the office had, this network overfits little or not at all, whichever way the rows are split. Here its held-out NLL is
-# even the lower of the two, which is the luck of this split.
-#
-# ### Your turn: a table of your own
-#
-# The next cell is yours to change. It starts on lesson 10's households. To use a CSV file instead, with the names of
-# its columns in its first row:
-#
-# - **On the website,** press **Open a CSV file** and choose it. It stays on your computer. Set `source` to its name,
-#   such as `"yours.csv"`.
-# - **In Jupyter,** set `source` to its path, or to its name if it is in the notebook's folder.
-#
-# Then set `my_names` to two of its columns, and run the cell.
-
-# %% tags=["explorer"]
-source = "engel"  # or your file, such as "yours.csv"
-my_names = "income", "food_expenditure"  # x, then y
-my_seen, my_unseen = split(*ml.datasets.columns(source, *my_names))
-my_model, my_history = learn(my_seen, my_unseen)
-ml.explorers.network_training(my_model, my_history, my_seen, my_unseen, names=my_names)
-
-# %% [markdown]
-# **Try it.** Press **Go to the lowest held-out NLL**. Where is the band too wide, and where too narrow?
-#
-# For the households it is too wide at low incomes and too narrow at high ones, because one $\sigma$ serves every $x$.
-# [Lesson 10](10_heteroscedastic_regression.ipynb) has the cure.
+# To train this network on real columns, **standardise** them first: subtract the mean, and divide by the standard
+# deviation. In raw units most switches would be stuck near $\pm 1$, where $1 - h_j^2$ is almost 0 and hardly any
+# gradient gets through. [Lesson 21](21_your_own_data.ipynb) is a workbench for a table of your own.
 
 # %% [markdown] tags=["slide"]
 # ## Recap

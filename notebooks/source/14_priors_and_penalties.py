@@ -9,7 +9,7 @@
 # - choose that strength on held-out data.
 
 # %% [markdown]
-# We estimate 45 minutes to read, and 90 with the exercises. You need held-out loss from
+# We estimate 40 minutes to read, and 80 with the exercises. You need held-out loss from
 # [lesson 05](05_cross_entropy.ipynb), gradient descent from [lesson 06](06_binary_cross_entropy.ipynb), and the normal
 # NLL from [lesson 08](08_mean_squared_error.ipynb).
 
@@ -299,7 +299,7 @@ ml.explorers.prior_meets_data(seed=2756)  # a typical sample; another seed gives
 # Set: tau = 3  # Drag the ring to the edge.
 # Say: The star goes nearly to the MLE.
 # Press: Reset
-# Set: n = 300  # In the last panel, drag the upright line to the end.
+# Set: n = 300  # In KL from the truth, drag the upright line to the end.
 # Say: The NLL steepens, the prior stays as it was, and the star joins the MLE.
 
 # %% [markdown]

@@ -9,7 +9,7 @@
 # - say what class weights do to its probabilities, and undo it.
 
 # %% [markdown]
-# We estimate 45 minutes to read, and 90 with the exercises. You need held-out loss from
+# We estimate 40 minutes to read, and 80 with the exercises. You need held-out loss from
 # [lesson 05](05_cross_entropy.ipynb), and the softmax and its gradient from
 # [lesson 07](07_multiclass_cross_entropy.ipynb).
 

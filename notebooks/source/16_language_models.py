@@ -3,16 +3,14 @@
 #
 # **What does a language model minimise?** By the end you can:
 #
-# - derive the loss of a language model, and build a small one by counting;
+# - derive the loss of a language model, and build an n-gram model by counting;
 # - read a loss in nats, in bits, as a perplexity and as a file size;
-# - read what GPT-2 expects at each word, and its KL to a smaller network;
-# - read a PyTorch training loop and its log, and spot two common slips.
+# - read what GPT-2 expects at each word, and its KL to a smaller network.
 
 # %% [markdown]
-# About 45 minutes to read, or 100 with the exercises; both are estimates. You need the chain rule of the KL from
-# [lesson 03](03_joint_kl.ipynb), the loss of [lesson 07](07_multiclass_cross_entropy.ipynb), priors from
-# [lesson 14](14_priors_and_penalties.ipynb) and distillation from [lesson 15](15_calibration.ipynb). You do not need
-# PyTorch.
+# We estimate 45 minutes to read, and 90 with the exercises. You need the chain rule of the KL from [lesson
+# 03](03_joint_kl.ipynb), the loss of [lesson 07](07_multiclass_cross_entropy.ipynb), priors from [lesson
+# 14](14_priors_and_penalties.ipynb) and distillation from [lesson 15](15_calibration.ipynb).
 
 # %%
 import bz2
@@ -28,12 +26,18 @@ import mlteach as ml
 # ## Guess the next letter
 #
 # > Alice was beginning to get very tire\_
-#
-# You are almost sure of a *d*.
+
+# %% [markdown] tags=["notes"]
+# Ask: What is the next letter, and how sure are you? Step on, and ask again.
+# Say: First a d, almost surely. Then many letters could come. In the book it is the t of "tired".
+
+# %% [markdown] tags=["step"]
+# You are almost sure of a *d*. And here?
 #
 # > Alice was beginning to get very \_
-#
-# Now many letters could come, though a *t* is likelier than an *x*.
+
+# %% [markdown] tags=["step"]
+# Many letters could come, though a *t* is likelier than an *x*.
 
 # %% [markdown] tags=["step"]
 # You have just been a **language model**: given the text so far, you gave a probability to each thing that might come
@@ -100,11 +104,32 @@ print(f"{len(text):,} characters of {K} kinds; {len(held_out):,} held out")
 # This is lesson 03's chain rule, with $n$ links. So a model that gets every next token's distribution right has the
 # distribution of whole texts right.
 
+# %% [markdown]
+# ### Exercise: the loss of a text
+#
+# `labels` is a text, as an array of token numbers. A model gives the first token the probabilities `first`, and the
+# token after `a` the probabilities `table[a]`. Return the text's mean NLL, in nats a token. The text may be long.
+
+
+# %% tags=["exercise"]
+def my_text_nll(labels, first, table):
+    # BEGIN SOLUTION
+    later = table[labels[:-1], labels[1:]]
+    return -(np.log(first[labels[0]]) + np.sum(np.log(later))) / len(labels)
+    # END SOLUTION
+
+
+ml.check("text_nll", my_text_nll)
+
+# %% [markdown] tags=["hint"]
+# `table[labels[:-1], labels[1:]]` picks the probability of each token after the first.
+
 # %% [markdown] tags=["slide"]
 # ## A model by counting
 #
 # Our model of *Alice* looks at only the last $m$ characters. That assumes *conditional independence*: given those $m$,
-# the earlier ones tell us nothing more. Each context has its own probabilities, so we can fit each by itself.
+# the earlier ones tell us nothing more. Each context has its own probabilities, so we can fit each by itself. This is
+# an **n-gram** model, with $n = m + 1$.
 #
 # Take one such context. Say that it occurs $N$ times in the training text, and that character $k$ follows it $n_k$
 # times. The model gives that character probability $\lambda_k$, so these $N$ positions cost
@@ -178,6 +203,7 @@ for name, nats in (("even guessing", np.log(K)), ("no context", tally_loss)):
 # %% [markdown] tags=["notes"]
 # Ask: With six characters of context, what is the held-out loss?
 # Usual answer: Much lower, or a little worse from overfitting.
+# Say: Infinite. One character that never followed its context is enough.
 
 # %% tags=["slide"]
 for m in (0, 1, 2, 4, 6):
@@ -216,7 +242,7 @@ for m in (0, 1, 2, 4, 6):
 ml.explorers.context_length()
 
 # %% [markdown] tags=["notes"]
-# Set: length = 6  # Drag the left ring to the right.
+# Set: length = 6  # In Longer contexts, drag the ring to the end.
 # See: training bits = 0.75
 # See: held-out bits = 3.81
 # Say: The training loss falls all the way. The held-out loss turns round.
@@ -233,12 +259,16 @@ ml.explorers.context_length()
 # **Try it.** Nobody knows the truth about English, so the KL shown is from the training text's tallies to the model,
 # averaged over the training contexts. It is what smoothing adds to the training loss. The sign ␣ is a space.
 #
-# 1. Drag the left ring to $m = 6$. Where do the two curves part? Which characters of the phrase now cost few bits, and
-#    which very many? Several cost exactly as much as even guessing. What must $N$ be for those?
-# 2. Drag the middle ring to the right. The KL from the tally only rises. Does the held-out loss? Would you want that KL
-#    to be zero?
+# 1. In *Longer contexts*, drag the ring from 0 to 6. Where do the two curves part? Several characters of the phrase
+#    now cost exactly as much as even guessing. What must $N$ be for those?
+# 2. In *need a prior*, drag the ring to a higher strength. The KL from the tally only rises. Does the held-out loss?
+#    Would you want that KL to be zero?
 # 3. Press **Go to the lowest held-out loss**. Change the prior's guess to *the shorter context*, and press it again.
 #    What has happened to the best length?
+#
+# The curves part after about two characters. Even guessing is what a context with $N = 0$ gets. A stronger prior first
+# lowers the held-out loss, and then raises it, so a KL of zero from the tally would be overfitting. With the better
+# guess, the best length grows from 3 to 6.
 #
 # We keep the shorter context as the guess, with $m = 6$ and a round $s = 20$, which is near the best. Strictly, a prior
 # should not depend on the data, and this guess is counted from the same text. So we rely on the held-out loss to tell
@@ -451,11 +481,12 @@ ferry = scores["passages"]["ferry"]
 print("|".join(ferry["tokens"]))
 
 # %% [markdown] tags=["slide"]
-# At each position, GPT-2 gives a distribution $p$ over all $K$ tokens, and DistilGPT-2 gives $q$. There are two things
-# to measure. The *surprise* looks only at the token $y_i$ that came. The KL looks at every token $k$ that might have:
+# At each position, each network gives a distribution over all $K$ tokens. Neither is the truth, so write $q_1$ for
+# GPT-2 and $q_2$ for DistilGPT-2. The *surprise* looks only at the token $y_i$ that came. The KL looks at every token
+# $k$ that might have:
 #
-# $$\text{surprise} = -\log p(y_i \mid y_{\lt i}) \qquad\qquad
-#   \mathrm{KL}_i = \sum_{k} p(k \mid y_{\lt i}) \log \frac{p(k \mid y_{\lt i})}{q(k \mid y_{\lt i})}$$
+# $$\text{surprise} = -\log q_1(y_i \mid y_{\lt i}) \qquad
+#   \mathrm{KL}_i = \sum_{k} q_1(k \mid y_{\lt i}) \log \frac{q_1(k \mid y_{\lt i})}{q_2(k \mid y_{\lt i})}$$
 
 # %% [markdown] tags=["step"]
 # The mean surprise is GPT-2's loss. The mean of $\mathrm{KL}_i$ is lesson 02's conditional KL, over these contexts,
@@ -470,7 +501,7 @@ print("|".join(ferry["tokens"]))
 # - [ ] It is large, since both models did badly there.
 #   They did badly against the *text*. The KL compares them with each other, and they may be surprised alike.
 # - [ ] It is the difference between their two surprises.
-#   That difference is the log ratio for one token. The KL averages the log ratio over all tokens, weighted by $p$.
+#   That difference is the log ratio for one token. The KL averages the log ratio over all tokens, weighted by $q_1$.
 
 # %% [markdown] tags=["notes"]
 # Ask: Both models are very surprised by "ferry". Is the KL between them large there?
@@ -491,12 +522,12 @@ ml.explorers.next_token()
 # Say: Here it is the other way round. The teacher expects Lima, and the student does not.
 # Set: passage = "new name"; position = 21  # Press the second "ble".
 # See: GPT-2's surprise = 0.00
-# Say: The name cost dearly the first time. Now both models copy it from the context.
+# Say: The name was a great surprise the first time. Now both models copy it from the context.
 
 # %% [markdown]
-# **Try it.** Press a token, or drag the ring along the passage. On the right is what each model expected *before* it
-# saw that token, which is marked ►. The sign ␣ is a space. In the middle, the lines are the two models' surprises and
-# the bars are the KL, on an axis that is stretched near 0 so that the bars show.
+# **Try it.** Press a token, or drag the ring along the passage. *What each model expected* is from *before* it
+# saw that token, which is marked ►. The sign ␣ is a space. In *Surprise and KL*, the lines are the two models'
+# surprises and the bars are the KL, on an axis that is stretched near 0 so that the bars show.
 #
 # 1. Press *ferry*. What did the models expect? Compare the surprise with the KL.
 # 2. Choose *capitals*, and press **Go to the largest KL**. What does the teacher know that the student does not?
@@ -505,6 +536,10 @@ ml.explorers.next_token()
 # 4. Choose *shuffled*, which has the ferry's words in another order. What happens to the mean NLL? Would a model with
 #    no context notice?
 #
+# At *ferry* both expected *time*, so the surprise is large and the KL is small. Only the teacher knows the capital of
+# Peru. The second time, both models copy the goat's name from further back than our six characters reach. Shuffling
+# raises the mean NLL a long way, and a model with no context would not notice it.
+#
 # The stored KLs are sums over the whole vocabulary. We can work out the terms for the likeliest tokens ourselves. Here
 # they are where the KL is largest.
 
@@ -512,29 +547,28 @@ ml.explorers.next_token()
 capitals = scores["passages"]["capitals"]
 position = np.argmax(capitals["kl"])
 print("after ..." + "".join(capitals["tokens"][position - 5 : position]))
-for token, p, q in capitals["likeliest"][position][:3]:
-    print(f"{token:9} p = {p:.3f}, q = {q:.3f}, p log(p / q) = {p * np.log(p / q):5.2f}")
+for token, q1, q2 in capitals["likeliest"][position][:3]:
+    print(f"{token:9} q₁ = {q1:.3f}, q₂ = {q2:.3f}, q₁ log(q₁ / q₂) = {q1 * np.log(q1 / q2):5.2f}")
 print(f"all {scores['vocabulary']:,} terms add up to {capitals['kl'][position]:.2f} nats")
 
 # %% [markdown]
-# One token accounts for it: the teacher expects it, and the student does not. Terms where $q \gt p$ are negative, and
-# take a little back. Now average over each passage, in nats a token. The `assert` checks that each stored KL is the
+# One token accounts for it: the teacher expects it, and the student does not. Terms where $q_2 \gt q_1$ are negative,
+# and take a little back. Now average over each passage, in nats a token. The `assert` checks that each stored KL is the
 # stored cross-entropy minus the stored entropy.
 
 # %%
-print("passage    GPT-2 loss  DistilGPT-2 loss  mean KL")
+print("passage    GPT-2's loss   DistilGPT-2's less that   mean KL")
 for name, passage in scores["passages"].items():
-    teacher, student = np.mean(passage["surprise"]["gpt2"]), np.mean(passage["surprise"]["distilgpt2"])
+    teacher = np.array(passage["surprise"]["gpt2"])
+    gaps = passage["surprise"]["distilgpt2"] - teacher
     np.testing.assert_allclose(passage["kl"], np.subtract(passage["cross_entropy"], passage["entropy"]), atol=1e-4)
-    print(f"{name:9} {teacher:11.2f} {student:17.2f} {np.mean(passage['kl']):8.2f}")
+    error = gaps.std(ddof=1) / np.sqrt(len(gaps))
+    print(f"{name:9} {teacher.mean():13.2f} {gaps.mean():18.2f} ± {error:.2f} {np.mean(passage['kl']):9.2f}")
 
 # %% [markdown]
-# The student's loss is higher on each passage, but not by the KL. The gap between the losses is the mean of
-# $\log(p / q)$ at the tokens that came, while the KL weights every token by $p$. The gap would equal the KL, on
-# average, if the text were drawn from GPT-2.
-#
-# The KL is largest on the shuffled words. A likely reason is that they are the least like the text on which the student
-# learned to imitate its teacher, though one short passage cannot prove that.
+# The gap between the losses is the mean of $\log(q_1 / q_2)$ at the tokens that came, while the KL weights every token
+# by $q_1$. So the gap would equal the KL, on average, if the text were drawn from GPT-2. Here each gap is within about
+# one standard error of its KL. With 26 tokens, a passage is too short to show any difference.
 
 # %% [markdown] tags=["predict"]
 # On the sentence about the ferry, our counted model has a perplexity of about 7, and GPT-2 about 28. Which predicts it
@@ -612,274 +646,13 @@ ml.check("bits_per_character", my_bits_per_character)
 # %% [markdown] tags=["hint"]
 # Go from the perplexity to the bits for one token, and from there to the bits for the whole text.
 
-# %% [markdown]
-# ## Read a PyTorch loop
-#
-# Large models are trained with libraries such as PyTorch. Here is a whole program that trains a small network on our
-# text. It is for reading, but if you have installed `torch`, you can paste its three parts into a cell and run them.
-#
-# **The data.** A *tensor* is PyTorch's array. Each line of the book becomes one row. Texts differ in length and a
-# tensor is rectangular, so short rows are filled up with **padding**, whose label is −100. In `by_lines`, `split` cuts
-# the text's contexts and labels into lines, and `pad_sequence` fills the lines up and stacks them.
-#
-# ```python
-# import torch
-# from torch import nn
-# from torch.nn.utils.rnn import pad_sequence
-#
-# def by_lines(positions):
-#     labels = torch.tensor([alphabet.index(character) for character in text])
-#     contexts = torch.stack([labels[i - 6 : i] for i in positions])
-#     lengths = [len(line) for line in text[positions.start : positions.stop].splitlines(keepends=True)]
-#     x = pad_sequence(contexts.split(lengths), batch_first=True)
-#     y = pad_sequence(labels[positions].split(lengths), batch_first=True, padding_value=-100)
-#     return x, y  # shapes (lines, longest, 6) and (lines, longest)
-#
-# (x, y), (held_out_x, held_out_y) = by_lines(training), by_lines(held_out)
-# ```
-#
-# **The model and the loss.** An *embedding* is a table of parameters, here with 16 numbers for each character. The six
-# characters of a context give 96 numbers, which go into a network like lesson 12's, with 256 hidden units and $K$
-# logits. `Sequential` runs its layers in order: `Flatten` joins the six sets of 16 numbers, and each `Linear`
-# multiplies by weights and adds intercepts. `cross_entropy` is lesson 07's loss, and wants one row of logits for each
-# label.
-#
-# ```python
-# torch.manual_seed(0)
-# network = nn.Sequential(nn.Embedding(K, 16), nn.Flatten(2), nn.Linear(96, 256), nn.Tanh(), nn.Linear(256, K))
-#
-# def mean_nll(x, y):
-#     logits = network(x)  # shape (lines, longest, K)
-#     return nn.functional.cross_entropy(logits.reshape(-1, K), y.reshape(-1), ignore_index=-100)
-# ```
-
-# %% [markdown] tags=["slide"]
-# ### The loop
-#
-# Each row of `x` and `y` is a line of the book, and `mean_nll` is the network's loss.
-#
-# ```python
-# optimiser = torch.optim.Adam(network.parameters(), lr=0.003)
-# for epoch in range(31):
-#     if epoch % 5 == 0:
-#         with torch.no_grad():  # only measuring
-#             print(f"{epoch:2}  {mean_nll(x, y):.2f}", end="  ")
-#             print(f"{mean_nll(held_out_x, held_out_y):.2f}")
-#     for batch in torch.randperm(len(x)).split(32):
-#         batch_loss = mean_nll(x[batch], y[batch])
-#         optimiser.zero_grad()  # forget the last gradient
-#         batch_loss.backward()  # autograd finds the new one
-#         optimiser.step()       # Adam moves the parameters
-# ```
-
-# %% [markdown] tags=["notes"]
-# Ask: Which line is the loss that we derived? Which is lesson 12's back-propagation?
-# Say: A minibatch is a sample, so its gradient is a noisy estimate of the whole one. An epoch is one pass over the
-#   data. Adam gives each parameter its own step size. None of these changes what is minimised.
-
-# %% [markdown]
-# **Minibatches.** Lesson 12 used all of its data for every step, which is too slow for a large text. But the loss is a
-# mean, and a mean can be estimated from a random sample. So each step uses a *minibatch*, here of 32 lines. Its
-# gradient is noisy, but it points roughly the right way at a small part of the cost. This is *stochastic* gradient
-# descent.
-#
-# **Epochs.** `randperm` shuffles the numbers of the rows, and `split` deals them into minibatches. One pass through all
-# of them is an *epoch*, in which every line is used once. The next epoch shuffles afresh.
-#
-# **Autograd.** While it computes the loss, PyTorch records each operation. `backward` goes through that record in
-# reverse, and multiplies by each operation's derivative. That is lesson 12's back-propagation, done for you. It *adds*
-# the result to whatever gradient is stored, which is why `zero_grad` comes first. Under `no_grad`, nothing is recorded.
-#
-# **Adam.** In lesson 08, one learning rate could not suit both the steep walls and the gentle floor of a valley. For
-# each parameter, Adam keeps a running average of its recent slopes, and another of their squares. It steps against the
-# first average, divided by the square root of the second, times the learning rate `lr`. The first smooths out the
-# minibatches' noise, and the division gives steep and gentle directions steps of a similar size. Adam changes how we
-# descend, and not which loss we descend.
-#
-# **`ignore_index`.** A position labelled −100 is left out of both the sum and the count, so the loss is the mean over
-# real characters only.
-
-# %% [markdown] tags=["predict"]
-# The network starts with small random weights, and there are 70 kinds of character. What will the first line of the
-# training log show?
-#
-# - [ ] A loss near 0, which then grows as the model sees more text.
-#   A loss near 0 means being sure and right. If you see that early, the model can probably see the answer.
-# - [x] A loss near log 70, which is 4.25.
-#   Small weights give logits near 0, so the softmax is nearly even, and each character gets about 1/70.
-# - [ ] It could be anything, since the weights are random.
-#   They are random but small, so the predictions are nearly even. A far higher loss points to a bug or a bad start.
-
-# %% [markdown] tags=["notes"]
-# Ask: What is the loss before the first step?
-# Usual answer: Something huge, or it depends on the seed.
-
-# %% [markdown] tags=["slide"]
-# ## Read its training log
-#
-# One run of the program printed these losses, in nats.
-#
-# | epochs done | 0 | 5 | 10 | 15 | 20 | 25 | 30 |
-# |---|---|---|---|---|---|---|---|
-# | training loss | 4.31 | 1.57 | 1.37 | 1.27 | 1.21 | 1.17 | 1.14 |
-# | held-out loss | 4.30 | 1.72 | 1.61 | 1.59 | 1.60 | 1.60 | 1.62 |
-
-# %% [markdown] tags=["step"]
-# - **It starts near $\log K$**, which is 4.25 nats. Check that first, in any classifier that starts from small random
-#   weights.
-# - **It soon beats the model with no context**, which had 3.16. So the network is using its input.
-# - **The held-out loss turns round** near epoch 15, while the training loss goes on falling. Stop there.
-# - **It does not beat counting**, which had 1.46. On so little text, a network is not always the better model.
-
-# %% [markdown] tags=["slide"]
-# ## A slip: counting the padding
-#
-# The padding that fills up short rows is easy to predict, or is given a loss of zero. Either way it adds next to
-# nothing to the sum of the surprises. If it still counts in the number that you divide by, the loss looks far better
-# than it is.
-
-# %% [markdown]
-# Pad the held-out lines to the length of the longest, and score our counted model both ways.
-
-# %%
-lines = text[held_out.start :].splitlines(keepends=True)
-places = len(lines) * max(len(line) for line in lines)
-
-# %% tags=["same"]
-print(f"{1 - len(surprises) / places:.0%} of the places are padding")
-print(f"mean over real characters: {surprises.sum() / len(surprises):.2f} nats")
-print(f"mean over all places:      {surprises.sum() / places:.2f} nats")
-
-# %% [markdown]
-# The model is the same, and more padding would "improve" it further.
-#
-# ### Exercise: the loss of a padded batch
-#
-# A network like GPT-2 reads a whole row at once, and returns logits at every position. `tokens` has shape
-# `(n, length)`, with −100 as padding at the ends of short rows. `logits` has shape `(n, length, K)`, and `logits[r, i]`
-# is the model's output *after reading* row `r` up to and including position `i`. Return the mean NLL over all the real
-# tokens that the model predicts. The logits may be in the thousands, where `np.exp` overflows.
-
-
-# %% tags=["exercise"]
-def my_next_token_loss(tokens, logits):
-    # BEGIN SOLUTION
-    targets, outputs = tokens[:, 1:], logits[:, :-1]
-    real = targets != -100
-    y, z = targets[real], outputs[real]
-    shifted = z - z.max(axis=1, keepdims=True)
-    return np.mean(np.log(np.exp(shifted).sum(axis=1)) - shifted[np.arange(len(y)), y])
-    # END SOLUTION
-
-
-ml.check("next_token_loss", my_next_token_loss)
-
-# %% [markdown] tags=["hint"]
-# Which token do the logits at position `i` predict? The first token of a row has no logits that predict it, and the
-# last logits have no token.
-
-# %% [markdown] tags=["hint"]
-# Line up `tokens[:, 1:]` with `logits[:, :-1]`. Index both with one true-or-false array of shape `(n, length - 1)` to
-# drop the padding. What remains is a list of labels and a table of logits, as in lesson 07.
-
-# %% [markdown] tags=["slide"]
-# ## A slip: averaging perplexities
-#
-# Two batches of one size have perplexities 4 and 64. Their losses are 2 and 6 bits, so the loss over both is 4 bits,
-# and the perplexity is $2^4 = 16$. The mean of 4 and 64 is 34.
-
-# %% [markdown] tags=["step"]
-# By Jensen's inequality, from lesson 01, the log of the mean perplexity is at least the mean of the logs, which are the
-# losses. So with equal batches, the slip can only overstate the perplexity. **Average the losses, and take the
-# exponential last.** With $L_j$ for the loss of batch $j$ of $B$:
-#
-# $$\text{right: } \exp\Big(\frac1B \sum_j L_j\Big) \qquad\qquad \text{wrong: } \frac1B \sum_j \exp(L_j)$$
-
-# %% [markdown]
-# Run it on the first 18,000 held-out characters. The right answer does not depend on the size of the batches.
-
-# %%
-for size in (1000, 100, 10):
-    batch_losses = surprises[:18_000].reshape(-1, size).mean(axis=1)
-    print(f"batches of {size:4}: right {np.exp(batch_losses.mean()):.2f}, wrong {np.exp(batch_losses).mean():.2f}")
-
-# %% [markdown]
-# ### Exercise: rescue a log
-#
-# A colleague's program kept only each batch's perplexity, and how many real tokens it had. The batches differ in size.
-# From the arrays `perplexities` and `sizes`, return the perplexity of the whole text.
-
-
-# %% tags=["exercise"]
-def my_pooled_perplexity(perplexities, sizes):
-    # BEGIN SOLUTION
-    summed_nll = np.sum(sizes * np.log(perplexities))
-    return np.exp(summed_nll / np.sum(sizes))
-    # END SOLUTION
-
-
-ml.check("pooled_perplexity", my_pooled_perplexity)
-
-# %% [markdown] tags=["hint"]
-# Recover each batch's *summed* NLL. Those add up to the whole text's.
-
 # %% [markdown] tags=["slide"]
 # ## Recap
 #
 # - The chain rule makes a text's probability a product, so the loss is the cross-entropy of each next token.
 # - Counting is maximum likelihood. Long contexts overfit, and a prior mends them.
 # - The loss in bits is a file size, and the perplexity is $e^L$. Across tokenisers, compare bits a character.
-# - A training loss starts near $\log K$. Leave padding out of the mean, and take the exponential last.
 #
-# From a coin to GPT-2, we used one recipe: **choose a distribution, and minimise its negative log-likelihood.** On
-# fresh data, that loss estimates a KL divergence from the truth, plus a constant.
-
-# %% [markdown] tags=["slide"]
-# ## Three formulas that you can now read
+# From a coin to GPT-2, we used one recipe: **choose a distribution, and minimise its negative log-likelihood.**
 #
-# **A variational autoencoder**, or VAE, makes an image $y$ from a hidden code $h$, drawn from
-# $p(h) = \mathcal{N}(0, 1)$. Its NLL would need an integral over all codes. So a second network guesses the code, as a
-# normal $q(h \mid y)$. The two networks are trained together to minimise an upper bound on the NLL:
-#
-# $$-\log p_\theta(y) \;\le\; \mathbb{E}_{q(h \mid y)}\big[-\log p_\theta(y \mid h)\big]
-#   + \mathrm{KL}\big(q(h \mid y) \,\Vert\, p(h)\big)$$
-#
-# The first term is the NLL of the image given its code, which for a normal is a squared error. The second is lesson
-# 01's KL between two normals: the cost, in nats, of sending the code.
-
-# %% [markdown] tags=["slide"]
-# **Tuning from human feedback** starts from a trained language model, $p_{\text{start}}$. A *reward* $R(y)$, learned
-# from people's preferences, scores each text $y$ that the tuned model writes. With a strength $\beta$, it minimises
-#
-# $$-\mathbb{E}_{p_\theta}\big[R(y)\big] + \beta\, \mathrm{KL}\big(p_\theta \,\Vert\, p_{\text{start}}\big)$$
-#
-# This is no NLL. The KL is a penalty, as in lesson 14, and is a sum over positions like the one that you explored. The
-# model comes *first* in it. By lesson 01, it may therefore drop some ways of answering, but pays dearly for text that
-# $p_{\text{start}}$ would hardly ever write.
-
-# %% [markdown] tags=["slide"]
-# **A diffusion model** learns to remove noise. It picks a noise level $t$, shrinks an image $y$ by a factor $a_t$, and
-# adds standard normal noise $\varepsilon$ times $\sigma_t$. A network must tell what the noise was:
-#
-# $$\mathbb{E}_{y, t, \varepsilon}\,
-#   \big\Vert \varepsilon - f_\theta(a_t\, y + \sigma_t\, \varepsilon,\; t) \big\Vert^2$$
-#
-# This is lesson 08's squared error: up to a factor and a constant, the NLL of a normal of fixed width. So the network
-# learns the *mean* of the noise, given the noisy image. To make a new image, start from pure noise, and remove a little
-# at a time.
-
-# %% [markdown]
-# ## What to read next
-#
-# - Simon Prince, *Understanding Deep Learning*, chapter 5: the same recipe, as a textbook tells it. Take care: it
-#   writes $q$ for the data, where our $q$ is a model.
-# - Andrej Karpathy's [micrograd](https://github.com/karpathy/micrograd), a tiny autograd, and
-#   [makemore](https://github.com/karpathy/makemore), which trains a character model like GPT in one file.
-# - Guo, Pleiss, Sun and Weinberger, [On Calibration of Modern Neural Networks](https://arxiv.org/abs/1706.04599):
-#   reliability diagrams and temperature scaling, on large networks.
-# - Hinton, Vinyals and Dean, [Distilling the Knowledge in a Neural Network](https://arxiv.org/abs/1503.02531).
-# - For the three formulas: Kingma and Welling, [Auto-Encoding Variational Bayes](https://arxiv.org/abs/1312.6114);
-#   Ouyang and others, *Training Language Models to Follow Instructions with Human Feedback*; and Ho, Jain and Abbeel,
-#   [Denoising Diffusion Probabilistic Models](https://arxiv.org/abs/2006.11239).
-#
-# The map of the lessons is in [00 · Start here](00_start_here.ipynb).
+# Next, how such a model is trained in practice: [16b · A training loop](16b_a_training_loop.ipynb).

@@ -16,7 +16,11 @@ from tools.lessons.source import notebook_path
 def run_cell(cell, names):
     """What the cell prints, and the value of its last line."""
     code = ast.parse(cell.text)
-    last = code.body.pop().value if isinstance(code.body[-1], ast.Expr) else ast.parse("None", mode="eval").body
+    last = (
+        code.body.pop().value
+        if code.body and isinstance(code.body[-1], ast.Expr)
+        else ast.parse("None", mode="eval").body
+    )
     with redirect_stdout(io.StringIO()) as printed:
         exec(compile(code, cell.origin, "exec"), names)
         value = eval(compile(ast.Expression(last), cell.origin, "eval"), names)

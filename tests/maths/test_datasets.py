@@ -26,7 +26,9 @@ def test_each_load_is_whole_and_fresh(name, shape):
 
 @pytest.mark.parametrize("name", ["penguin", "engel.csv", "../data/engel", None])
 def test_a_wrong_name_lists_the_choices(name):
-    with pytest.raises(ValueError, match="challenger, digits, engel, horse_kicks, penguins, remission, stackloss"):
+    with pytest.raises(
+        ValueError, match="challenger, digits, engel, film_words, horse_kicks, penguins, remission, stackloss"
+    ):
         load(name)
 
 
@@ -60,7 +62,7 @@ def test_a_file_as_people_save_it_gives_what_the_clean_one_gives(tmp_path, capsy
         (b"", "no columns called 'mass'"),
         (b"weight,kind\n1,a", r"no columns called 'mass'. Its columns are \['weight', 'kind'\]"),
         (b"mass,mass\n1,2", "2 columns called"),
-        (b"mass,kind\n1,a\n1,5,a", "Line 3 of birds.csv has more entries"),
+        (b"mass,kind\n1,a\n1,5,a", "Row 3 of birds.csv has more entries"),
         (b"mass,kind\nNA,a", "no row with a value"),
         ("mass,kind\n1,é".encode("cp1252"), "CSV UTF-8"),
         (b"1" * 20_100_000, "limit is 20 MB"),

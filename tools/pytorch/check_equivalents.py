@@ -1,6 +1,6 @@
 """Run the library code that lessons print and do not run, and check what they say of it.
 
-That is every call in lesson 11's PyTorch and scikit-learn tables, and lesson 16's PyTorch loop. The test suite checks
+That is every call in lesson 11's PyTorch and scikit-learn tables, and lesson 16b's PyTorch loop. The test suite checks
 the scikit-learn table. For the rest, install `torch` and `scikit-learn` beside mlteach in a spare environment, and run
 `python -m tools.pytorch.check_equivalents`.
 """
@@ -20,7 +20,7 @@ from sklearn import metrics, mixture  # type: ignore[import-untyped]
 import mlteach as ml
 
 SOURCES = Path(__file__).parents[2] / "notebooks" / "source"
-TABLES, LOOP = SOURCES / "11_design_your_own_loss.py", SOURCES / "16_language_models.py"
+TABLES, LOOP = SOURCES / "11_design_your_own_loss.py", SOURCES / "16b_a_training_loop.py"
 LOG_TOLERANCE = 0.02  # nats; rounding differs between machines, and thousands of steps of training magnify it
 LOG_TWO_PI = np.log(2 * np.pi)
 
@@ -138,12 +138,12 @@ def check_pytorch_means_and_clamp(table: Table, tensor: Any) -> None:
 
 
 def check_training_loop() -> int:
-    """Run lesson 16's listings as they are printed, compare the log with its table, and return the epochs run."""
+    """Run lesson 16b's listings as they are printed, compare the log with its table, and return the epochs run."""
     source = LOOP.read_text(encoding="utf-8")
     prose = re.sub(r"^# ?", "", source, flags=re.MULTILINE)
     (setup,) = (cell for cell in source.split("# %%\n") if "load_alice()" in cell)
     names: dict[str, Any] = {"ml": ml}
-    exec(setup.partition("print(")[0], names)
+    exec(setup.partition("labels =")[0], names)
     with contextlib.redirect_stdout(io.StringIO()) as log:
         exec("\n".join(re.findall(r"```python\n(.*?)```", prose, flags=re.DOTALL)), names)
 
@@ -165,4 +165,4 @@ def check_training_loop() -> int:
 if __name__ == "__main__":
     print(f"scikit-learn: all {check_scikit_learn()} rows hold")
     print(f"PyTorch: all {check_pytorch()} rows hold")
-    print(f"PyTorch: the log of {check_training_loop()} epochs is the one in lesson 16")
+    print(f"PyTorch: the log of {check_training_loop()} epochs is the one in lesson 16b")

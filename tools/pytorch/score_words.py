@@ -12,7 +12,7 @@ import transformers  # type: ignore[import-not-found, unused-ignore]
 
 RESULT = Path(__file__).parents[2] / "mlteach" / "data" / "film_words.csv"
 WRITER, JUDGE = "openai-community/gpt2", "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
-PROMPT, WORDS = "The film was really", 200
+PROMPT, WORDS = "I thought the film was", 12
 
 
 def likeliest_words() -> dict[str, float]:
@@ -20,14 +20,16 @@ def likeliest_words() -> dict[str, float]:
     tokeniser = transformers.AutoTokenizer.from_pretrained(WRITER)
     ids = torch.tensor([[tokeniser.bos_token_id, *tokeniser.encode(PROMPT)]])
     probs = transformers.AutoModelForCausalLM.from_pretrained(WRITER).eval()(ids).logits[0, -1].double().softmax(0)
-    tokens = {tokeniser.decode([token]): float(probs[token]) for token in probs.topk(2 * WORDS).indices}
+    tokens = {tokeniser.decode([token]): float(probs[token]) for token in probs.topk(10 * WORDS).indices}
     return dict([(token[1:], p) for token, p in tokens.items() if token[0] == " " and token[1:].isalpha()][:WORDS])
 
 
 def rewards(sentences: list[str]) -> list[float]:
     """The classifier's positive logit less its negative one."""
     judge = transformers.AutoModelForSequenceClassification.from_pretrained(JUDGE).eval()
-    logits = judge(**transformers.AutoTokenizer.from_pretrained(JUDGE)(sentences, padding=True, return_tensors="pt")).logits
+    logits = judge(
+        **transformers.AutoTokenizer.from_pretrained(JUDGE)(sentences, padding=True, return_tensors="pt")
+    ).logits
     return list((logits[:, judge.config.label2id["POSITIVE"]] - logits[:, judge.config.label2id["NEGATIVE"]]).tolist())
 
 

@@ -11,10 +11,10 @@ from tools.lessons.source import LessonError, find_sources, notebook_path
 from tools.site import runtime
 from tools.site.decks.build import build_decks
 from tools.site.decks.lectures import write_lectures
+from tools.site.downloads import ROOT, DownloadError
 from tools.site.home import write_thumbnails
 from tools.site.licences import write_licences
 from tools.site.search import write_index
-from tools.site.downloads import ROOT, DownloadError
 
 
 def main() -> int:

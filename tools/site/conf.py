@@ -15,7 +15,13 @@ extensions = [
     "tools.site.extension",
 ]
 root_doc = "site/index"
-include_patterns = ["site/*.md", "site/*.rst", "docs/*.md", "notebooks/[0-9][0-9]*_*.ipynb", "notebooks/reference_*.ipynb"]
+include_patterns = [
+    "site/*.md",
+    "site/*.rst",
+    "docs/*.md",
+    "notebooks/[0-9][0-9]*_*.ipynb",
+    "notebooks/reference_*.ipynb",
+]
 exclude_patterns = [".*", "build"]
 
 nb_execution_mode = "off"

@@ -74,9 +74,11 @@ class Recorder:
 
 
 def _difference(call: str, real: Scene) -> str:
-    """How the scene that the browser would make differs from the real one: as it stands, and with each control moved."""
+    """How the browser's scene would differ from the real one, as it stands and with each control moved."""
     settings = real.settings
-    moves = [{name: each.off_centre if isinstance(each, Slider) else each.options[-1]} for name, each in real.inputs.items()]
+    moves = [
+        {name: each.off_centre if isinstance(each, Slider) else each.options[-1]} for name, each in real.inputs.items()
+    ]
     try:
         stored = restore(call, settings)
         for move in [{}, *moves]:

@@ -11,7 +11,9 @@ from tempfile import TemporaryDirectory
 from bs4 import BeautifulSoup
 from latex2mathml.converter import convert_to_element
 
-NOT_PROSE = ".headerlink, script, style, div.math, .live-cell, .notebook-only, .live-bar, .live-working, .toctree-wrapper"
+NOT_PROSE = (
+    ".headerlink, script, style, div.math, .live-cell, .notebook-only, .live-bar, .live-working, .toctree-wrapper"
+)
 NEEDED = ("pagefind.js", "pagefind-worker.js", "pagefind-entry.json")
 
 

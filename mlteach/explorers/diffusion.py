@@ -1,0 +1,211 @@
+"""The explorers of lesson 20."""
+
+import functools
+import math
+from collections.abc import Callable
+from itertools import pairwise
+
+import numpy as np
+
+from mlteach.interaction.controls import Choice, Slider
+from mlteach.interaction.scene import Numbers, Scene, as_widget
+from mlteach.maths.checks.inputs import Array
+from mlteach.maths.distributions import Normal
+from mlteach.pictures.picture import Picture
+from mlteach.pictures.style import CONTRAST, DATA, GUIDE, LOSS, MODEL, TRUTH
+
+HUMP, WIDTH = 1.0, 0.25  # the truth is an even mixture of two normals, at ±HUMP
+LOWEST, HIGHEST, MOST_STEPS = 0.05, 4.0, 64
+_BEST, _LINE = "the best", "the best straight line"
+
+
+def noisy_density(h: Array, sigma: Array | float) -> Array:
+    width = np.hypot(WIDTH, sigma)
+    return np.asarray(np.exp(Normal(-HUMP, width).log_prob(h)) + np.exp(Normal(HUMP, width).log_prob(h))) / 2
+
+
+def best_denoiser(h: Array, sigma: Array | float) -> Array:
+    """The mean of the clean point, given the noisy one."""
+    variance = WIDTH**2 + np.square(sigma)
+    return np.asarray((WIDTH**2 * h + np.square(sigma) * HUMP * np.tanh(HUMP * h / variance)) / variance)
+
+
+def least_squared_error(sigma: Array | float) -> Array:
+    """The best denoiser's, which is the truth's mean square less the denoiser's."""
+    noise = np.linspace(-7, 7, 281)
+    sigma = np.asarray(sigma)[..., None]
+    means = best_denoiser(HUMP + np.hypot(WIDTH, sigma) * noise, sigma)
+    return np.asarray(HUMP**2 + WIDTH**2 - np.average(means**2, axis=-1, weights=np.exp(-(noise**2) / 2)))
+
+
+@as_widget
+def noise_floor() -> Scene:
+    """The best denoiser of two humps at each noise level, and the loss that it cannot get below (lesson 20)."""
+    grid, sigmas, tails = np.linspace(-3, 3, 121), np.geomspace(LOWEST, HIGHEST, 50), np.linspace(-2.6, 2.6, 14)
+    variance = HUMP**2 + WIDTH**2
+
+    def noise_loss(sigma: Array | float, denoiser: str) -> Array:
+        if denoiser == _BEST:
+            return np.asarray(least_squared_error(sigma) / np.square(sigma))
+        return np.asarray(variance / (variance + np.square(sigma)))
+
+    picture = Picture(1.5, 1)
+    data, losses = picture.panels
+    data.setup("Each arrow ends at a guess", ("noisy point $h$", -3, 3), ("density", -0.5, 0.85), yticks=[0, 0.4, 0.8])
+    data.curve(grid, noisy_density(grid, 0), TRUTH, "clean data")
+    losses.setup(
+        "The loss has a floor", (r"noise level $\sigma$", 0.04, 5), ("MSE of the noise", 0, 1.05), xscale="log"
+    )
+    losses.band(sigmas, 0, noise_loss(sigmas, _BEST), LOSS, "out of reach")
+    losses.curve(sigmas, noise_loss(sigmas, _BEST), LOSS)
+    losses.curve(sigmas, noise_loss(sigmas, _LINE), CONTRAST, "a straight line's loss")
+
+    def draw(sigma: float, denoiser: str) -> Numbers:
+        heads = best_denoiser(tails, sigma) if denoiser == _BEST else tails * variance / (variance + sigma**2)
+        depths = -0.06 - 0.15 * abs(tails)
+        data.curve(grid, noisy_density(grid, sigma), DATA, "noisy data")
+        data.segments(tails, depths, heads, depths, MODEL, "denoiser", width=1.6)
+        for marker, chosen in ((">", heads >= tails), ("<", heads < tails)):
+            data.points(heads[chosen], depths[chosen], MODEL, marker=marker, size=5)
+        loss, floor = float(noise_loss(sigma, denoiser)), float(noise_loss(sigma, _BEST))
+        losses.mark(sigma, loss, moves=("sigma", None), anywhere=True)
+        return {"loss": loss, "floor": floor, "KL from the best": (loss - floor) / 2}
+
+    return Scene(
+        picture,
+        draw,
+        {
+            "sigma": Slider("σ  noise level", LOWEST, HIGHEST, start=0.5, log=True),
+            "denoiser": Choice("denoiser", [_BEST, _LINE]),
+        },
+        alt="Two sharp humps are blurred by noise. Arrows lead from noisy points towards the nearer hump. The best "
+        "denoiser's loss is near 1 with little noise, and falls towards 0 only as the noise drowns the data.",
+    )
+
+
+def levels(steps: int) -> Array:
+    return np.geomspace(HIGHEST, LOWEST, steps + 1)
+
+
+def _step(h: Array, guess: Array, high: float, low: float) -> tuple[Array, float]:
+    """The mean and the width of the next point down."""
+    kept = (low / high) ** 2
+    return guess + kept * (h - guess), low * math.sqrt(1 - kept)
+
+
+@functools.cache
+def model_log_density(steps: int) -> tuple[Array, Array]:
+    """Of the walk's end, on a grid. Each level's grid is as wide as its noise, so none needs many points."""
+    h = np.linspace(-5 * HIGHEST, 5 * HIGHEST, 201)
+    mass, y = np.exp(-((h / HIGHEST) ** 2) / 2), np.linspace(-2.2, 2.2, 177)
+    for high, low in pairwise(levels(steps)):
+        centres, width = _step(h, best_denoiser(h, high), high, low)
+        h = np.linspace(-1, 1, 281) * (2.3 + 4 * low)
+        mass = np.exp(-(((h[:, None] - centres) / width) ** 2) / 2) @ (mass / mass.sum())
+    with np.errstate(divide="ignore"):
+        terms = np.log(mass / mass.sum()) + Normal(best_denoiser(h, LOWEST), LOWEST).log_prob(y[:, None])
+    return y, np.logaddexp.reduce(terms, axis=1)
+
+
+def nll_bound(steps: int) -> float:
+    sigmas = levels(steps)
+    errors = least_squared_error(sigmas)
+    first, middle = (HUMP**2 + WIDTH**2) / (2 * HIGHEST**2), np.diff(sigmas**-2) @ errors[:-1] / 2
+    return float(first + middle + errors[-1] / (2 * LOWEST**2) + math.log(2 * math.pi * LOWEST**2) / 2)
+
+
+@as_widget
+def walk_home() -> Scene:
+    """A point of noise walks to the data, in one step or in many, with the exact denoiser (lesson 20)."""
+    noises = np.random.default_rng(20).normal(size=(MOST_STEPS, 25))
+    others = HIGHEST * np.linspace(-1.5, 1.5, 24)
+
+    picture = Picture(1.4, 1)
+    walks, ends = picture.panels
+    walks.setup("The walk", ("share of the steps taken", -0.05, 1.02), ("position", -7, 7))
+    ends.setup("Where walks end", ("$y$", -2.2, 2.2), ("density", 0, 2))
+    grid = np.linspace(-2.2, 2.2, 177)
+    ends.curve(grid, noisy_density(grid, 0), TRUTH, "truth")
+    for hump in (-HUMP, HUMP):
+        walks.rule(TRUTH, y=hump)
+
+    def paths(starts: Array, steps: int, noise: Array) -> Array:
+        visited = [starts]
+        for (high, low), shake in zip(pairwise(levels(steps)), noise, strict=False):
+            centre, width = _step(visited[-1], best_denoiser(visited[-1], high), high, low)
+            visited.append(centre + width * shake)
+        return np.array(visited)
+
+    def scenery(steps: int) -> None:
+        gapped = np.vstack([paths(others, steps, noises[:, 1:]), np.nan * others]).T
+        shares = np.append(np.linspace(0, 1, steps + 1), np.nan)
+        walks.curve(np.tile(shares, len(others)), gapped, GUIDE, "other walks", width=0.8, dashes="-", alpha=0.5)
+        ends.curve(grid, np.exp(model_log_density(steps)[1]), MODEL, "model")
+
+    def draw(start: float, steps: int) -> Numbers:
+        path, true = paths(np.array([start]), steps, noises[:, :1])[:, 0], noisy_density(grid, 0)
+        walks.curve(np.linspace(0, 1, steps + 1), path, MODEL, marker="o", size=3)
+        walks.mark(0, start, label="your point", moves=(None, "start"))
+        ends.mark(path[-1], 0.08, MODEL, marker="v")
+        kl = np.trapezoid(true * (np.log(true) - model_log_density(steps)[1]), grid)
+        return {"it ends at": path[-1], "bound on the NLL": nll_bound(steps), "KL from the truth": float(kl)}
+
+    return Scene(
+        picture,
+        draw,
+        {
+            "start": Slider("first position", -6.5, 6.5, start=4),
+            "steps": Slider("steps", 1, MOST_STEPS, start=16, step=1, log=True),
+        },
+        scenery=scenery,
+        alt="Paths start spread widely, wander, and gather at two levels, the humps of the truth. The density of their "
+        "ends has the same two humps as the truth, a little narrower.",
+    )
+
+
+@as_widget
+def sampled_cloud(sample: Callable[[Array, int], Array], data: Array, names: tuple[str, str]) -> Scene:
+    """Samples of a diffusion model of two columns, made in few steps or many, beside the data (lesson 20).
+
+    ``sample(starts, steps)`` takes rows of standard normal noise, and gives every point that each visits.
+    """
+    starts = np.random.default_rng(0).normal(size=(200, 2))
+
+    picture = Picture(1, 1)
+    noise, cloud = picture.panels
+    noise.setup("Noise", ("first number", -3.2, 3.2), ("second number", -3.2, 3.2))
+    noise.points(*starts.T, GUIDE, size=3)
+    cloud.setup("Where it ends", (names[0], -3.2, 3.2), (names[1], -3.2, 3.2))
+    cloud.points(*data.T, TRUTH, "data", size=3, alpha=0.5)
+
+    @functools.lru_cache(maxsize=1)
+    def samples(steps: int) -> tuple[Array, float]:
+        """With the mean distance from a row of the data to its nearest sample."""
+        ends = sample(starts, steps)[-1]
+        return ends, float(np.linalg.norm(data[:, None] - ends, axis=2).min(axis=1).mean())
+
+    def scenery(steps: int) -> None:
+        cloud.points(*samples(steps)[0].T, MODEL, "samples", size=3)
+
+    def draw(first: float, second: float, steps: int) -> Numbers:
+        path = sample(np.array([[first, second]]), steps)[:, 0]
+        noise.mark(first, second, label="your point", moves=("first", "second"), anywhere=True)
+        cloud.curve(*path.T, DATA, "its walk", width=1)
+        cloud.mark(*path[-1], DATA, marker="X")
+        return {
+            "spread of the samples": samples(steps)[0].std(),
+            "from a penguin to its nearest sample": samples(steps)[1],
+        }
+
+    return Scene(
+        picture,
+        draw,
+        {
+            "first": Slider("first number", -3, 3, start=0.5),
+            "second": Slider("second number", -3, 3, start=-0.5),
+            "steps": Slider("steps", 1, 24, start=16, step=1),
+        },
+        scenery=scenery,
+        alt="A round cloud of noise, and the samples that it becomes, which cover the clusters of the data. A jagged "
+        "line shows the walk of one point.",
+    )
