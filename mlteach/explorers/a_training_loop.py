@@ -106,8 +106,10 @@ def training_log() -> Scene:
 
     picture = Picture(1.6, 1)
     losses, divergence = picture.panels
-    losses.setup("The training log", ("step", 0, STEPS), ("mean NLL (nats)", 1.2, 6))
-    divergence.setup("KL from the counted model", ("step", 0, STEPS), ("nats", 0, 3.6))
+    losses.setup(
+        "The training log", ("step", 0, STEPS), ("mean NLL (nats)", 1.2, 10), yscale="log", yticks=[1.5, 2, 3, 5, 10]
+    )
+    divergence.setup("KL from the counted model", ("step", 0, STEPS), ("nats", 0.02, 8), yscale="log")
     losses.rule(GUIDE, "even guessing", y=np.log(classes), dashes="--")
     losses.rule(THIRD, "no context", y=no_context)
     losses.rule(DATA, "counting", y=floor)

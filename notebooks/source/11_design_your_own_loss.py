@@ -540,9 +540,7 @@ ml.check("pinball_loss", my_pinball_loss)
 # | one of $K$ classes | categorical | cross-entropy |
 
 # %% [markdown] tags=["notes"]
-# Ask: Which loss would you use for counts?
-# Usual answer: The MSE.
-# Say: Read the Poisson row. Every row came from the same four steps.
+# Say: Many would use the MSE for counts, so read out the Poisson row. Every row came from the same four steps.
 
 # %% [markdown]
 # Only the gamma is new. It suits positive amounts that vary more when they are large: it has mean $\mu$ and standard

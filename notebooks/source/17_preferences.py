@@ -212,10 +212,10 @@ ml.explorers.tilted_words()
 # 1. Drag the ring along its curve. How much of the reward does the first nat of KL win, and how much the second?
 # 2. Choose *dislike*, and lower $\beta$ as far as it goes. Read the sentence that wins.
 #
-# The first nat wins nearly all of it. With *dislike*, the model ends by always writing "I thought the film was too." A
-# reward model is a fit, with errors: this one also gives "I thought the film was going." two thirds of the reward of
-# real praise. A model that maximises it seeks those errors out, which is called **reward hacking**. The KL keeps the
-# model among texts that the start would write.
+# The first nat wins over four fifths of the possible gain. With *dislike*, the model ends by always writing "I thought
+# the film was too." A reward model is a fit, with errors: this one also gives "I thought the film was going." two
+# thirds of the reward of real praise. A model that maximises it seeks those errors out, which is called **reward
+# hacking**. The KL keeps the model among texts that the start would write.
 
 # %% [markdown] tags=["derivation"]
 # ## On paper: tilt a normal

@@ -337,7 +337,7 @@ ml.explorers.walk_home()
 # %%
 bills = np.column_stack(ml.datasets.columns("penguins", "bill_length_mm", "bill_depth_mm"))
 bills = (bills - bills.mean(axis=0)) / bills.std(axis=0)
-training, held_out = np.delete(bills, np.s_[::4], axis=0), bills[::4]
+held_out, training = np.split(bills[np.argsort(np.random.default_rng(0).random(len(bills)))], [100])
 
 
 def guess_noise(h, sigma, weights):
