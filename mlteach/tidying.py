@@ -60,8 +60,7 @@ def _tidied(sheet: Any, handed_in: Any) -> tuple[Any, list[str]]:
             mended[index] = [nbformat.from_dict(task | {"source": cells[index].source}), *its_tests]
     if tests != [cell.source for cell in sheet.cells if _is_test(cell)]:
         notes.append("restored the tests")
-    new = {"code": nbformat.v4.new_code_cell, "markdown": nbformat.v4.new_markdown_cell}
-    plain = [[new.get(cell.cell_type, nbformat.v4.new_raw_cell)(cell.source)] for cell in cells]
+    plain = [[getattr(nbformat.v4, f"new_{cell.cell_type}_cell")(cell.source)] for cell in cells]
     sheet.cells = [cell for index, unchanged in enumerate(plain) for cell in mended.get(index, unchanged)]
     return sheet, notes
 

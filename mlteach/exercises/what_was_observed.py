@@ -18,7 +18,7 @@ def weibull_log_prob(t: Array, relapsed: Array, k: float, s: float) -> Array:
 
 def _log_of_either(y: Array, if_zero: float, share_counted: float, mu: float) -> Array:
     """log(if_zero) where y is 0, and elsewhere the log of a share of the Poisson's probability."""
-    return np.where(y == 0, np.log(if_zero), np.log(share_counted) + Poisson(mu).log_prob(y))
+    return np.asarray(np.where(y == 0, np.log(if_zero), np.log(share_counted) + Poisson(mu).log_prob(y)))
 
 
 def zero_inflated_log_prob(y: Array, alpha: float, mu: float) -> Array:

@@ -8,7 +8,7 @@ from mlteach.maths.special import expit
 
 
 def hurdle_log_prob(y: Array, zero_share: float, mean: float) -> Array:
-    return np.where(y == 0, np.log(zero_share), np.log1p(-zero_share) - np.log(mean) - y / mean)
+    return np.asarray(np.where(y == 0, np.log(zero_share), np.log1p(-zero_share) - np.log(mean) - y / mean))
 
 
 def _log_between(low: Array, high: Array, mu: float, s: float) -> Array:

@@ -3,6 +3,7 @@
 import functools
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mlteach import datasets
 from mlteach.explorers.shared import straight_truth as truth
@@ -31,7 +32,8 @@ def minibatch_descent() -> Scene:
     surface, losses, divergence = picture.panels
     surface.setup("The path", W_AXIS, B_AXIS)
     surface.surface(W_GRID, B_GRID, truth.normal_nll(truth.sample_mse(W_GRID[:, None], B_GRID, x, y), TRUE_SIGMA))
-    surface.mark(*truth.least_squares(x, y).values(), BEST, "lowest point")
+    best = truth.least_squares(x, y)
+    surface.mark(best["w"], best["b"], BEST, "lowest point")
     losses.setup("The loss", ("step", 0, DESCENT_STEPS), ("mean NLL (nats)", 0.3, 30), yscale="log")
     divergence.setup("KL from the truth", ("step", 0, DESCENT_STEPS), ("nats", 1e-4, 30), yscale="log")
 
@@ -71,7 +73,7 @@ def minibatch_descent() -> Scene:
     )
 
 
-def _pair_shares(labels: Array, classes: int) -> Array:
+def _pair_shares(labels: NDArray[np.integer], classes: int) -> Array:
     pairs = (labels[:-1] * classes + labels[1:]).astype(int)
     return np.bincount(pairs, minlength=classes**2).reshape(classes, classes) / len(pairs)
 
@@ -102,7 +104,7 @@ def training_log() -> Scene:
             mean, square = 0.9 * mean + 0.1 * gradient, 0.999 * square + 0.001 * gradient**2
             size = np.sqrt(square / (1 - 0.999 ** (step + 1))) + 1e-8
             logits = logits - rate * mean / (1 - 0.9 ** (step + 1)) / size
-        return np.transpose(log) * [[1 - PADDED_SHARE * (slip == SLIPS[2])], [1], [1]]
+        return np.asarray(np.transpose(log) * [[1 - PADDED_SHARE * (slip == SLIPS[2])], [1], [1]])
 
     picture = Picture(1.6, 1)
     losses, divergence = picture.panels

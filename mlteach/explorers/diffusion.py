@@ -21,7 +21,7 @@ _BEST, _LINE = "the best", "the best straight line"
 
 def noisy_density(h: Array, sigma: Array | float) -> Array:
     width = np.hypot(WIDTH, sigma)
-    return np.asarray(np.exp(Normal(-HUMP, width).log_prob(h)) + np.exp(Normal(HUMP, width).log_prob(h))) / 2
+    return np.asarray((np.exp(Normal(-HUMP, width).log_prob(h)) + np.exp(Normal(HUMP, width).log_prob(h))) / 2)
 
 
 def best_denoiser(h: Array, sigma: Array | float) -> Array:
@@ -174,9 +174,9 @@ def sampled_cloud(sample: Callable[[Array, int], Array], data: Array, names: tup
     picture = Picture(1, 1)
     noise, cloud = picture.panels
     noise.setup("Noise", ("first number", -3.2, 3.2), ("second number", -3.2, 3.2))
-    noise.points(*starts.T, GUIDE, size=3)
+    noise.points(starts[:, 0], starts[:, 1], GUIDE, size=3)
     cloud.setup("Where it ends", (names[0], -3.2, 3.2), (names[1], -3.2, 3.2))
-    cloud.points(*data.T, TRUTH, "data", size=3, alpha=0.5)
+    cloud.points(data[:, 0], data[:, 1], TRUTH, "data", size=3, alpha=0.5)
 
     @functools.lru_cache(maxsize=1)
     def samples(steps: int) -> tuple[Array, float]:
@@ -185,13 +185,14 @@ def sampled_cloud(sample: Callable[[Array, int], Array], data: Array, names: tup
         return ends, float(np.linalg.norm(data[:, None] - ends, axis=2).min(axis=1).mean())
 
     def scenery(steps: int) -> None:
-        cloud.points(*samples(steps)[0].T, MODEL, "samples", size=3)
+        ends = samples(steps)[0]
+        cloud.points(ends[:, 0], ends[:, 1], MODEL, "samples", size=3)
 
     def draw(first: float, second: float, steps: int) -> Numbers:
         path = sample(np.array([[first, second]]), steps)[:, 0]
         noise.mark(first, second, label="your point", moves=("first", "second"), anywhere=True)
-        cloud.curve(*path.T, DATA, "its walk", width=1)
-        cloud.mark(*path[-1], DATA, marker="X")
+        cloud.curve(path[:, 0], path[:, 1], DATA, "its walk", width=1)
+        cloud.mark(path[-1, 0], path[-1, 1], DATA, marker="X")
         return {
             "spread of the samples": samples(steps)[0].std(),
             "from a penguin to its nearest sample": samples(steps)[1],

@@ -113,8 +113,9 @@ def code_to_digit(decode: Callable[[Array], Array], images: Array, codes: Array,
     plane.setup("The codes of the digits", ("code $h_1$", -3.3, 3.3), ("code $h_2$", -3.3, 3.3), paper=True)
     plane.curve(2 * np.cos(turn), 2 * np.sin(turn), GUIDE, "the prior, at 2 widths", width=1.5)
     for digit in np.unique(digits).astype(int):
-        plane.points(*codes[digits == digit][:25].T, class_role(digit), size=3, alpha=0.6)
-        plane.note(*np.median(codes[digits == digit], axis=0), str(digit), bold=True)
+        across, up = codes[digits == digit].T
+        plane.points(across[:25], up[:25], class_role(digit), size=3, alpha=0.6)
+        plane.note(np.median(across), np.median(up), str(digit), bold=True)
     pictures.setup(
         "", ("", 0, 17), ("", -9.2, 1.2), xticks={4: "the image", 13: "the code, decoded"}, yticks=[], paper=True
     )

@@ -116,7 +116,7 @@ def covarying_estimates() -> Scene:
 
     picture = Picture(1, 1, 1)
     data, loss, studies = picture.panels
-    data.setup("One study", ("input $x$", *ends), ("output $y$", -2, 5.5))
+    data.setup("One study", ("input $x$", ends[0], ends[1]), ("output $y$", -2, 5.5))
     loss.setup("Rise in its summed NLL", w_axis, b_axis)
     studies.setup("Estimates from 200 studies", w_axis, b_axis)
     data.rule(GUIDE, x=0)
@@ -126,8 +126,9 @@ def covarying_estimates() -> Scene:
         x, outputs = line_studies(centre)
         data.points(x, outputs[0], DATA, "data")
         loss.surface(w_grid, b_grid, rise(w_grid[:, None], b_grid, centre), levels=[0.5, 2, 8, 32, 128])
-        loss.mark(*best(centre).values(), BEST, "best fit")
-        studies.points(*_least_squares(x, outputs), GUIDE, "one study's best fit", size=3)
+        loss.mark(best(centre)["w"], best(centre)["b"], BEST, "best fit")
+        slopes, intercepts = _least_squares(x, outputs)
+        studies.points(slopes, intercepts, GUIDE, "one study's best fit", size=3)
         studies.mark(TRUE_W, TRUE_B, TRUTH)
 
     def draw(w: float, b: float, centre: float) -> Numbers:

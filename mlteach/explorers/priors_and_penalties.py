@@ -116,7 +116,7 @@ def _most_probable(curvature: Array, pull: Array, tau: float, prior: str) -> Arr
 def _penalty_contour(tau: float, prior: str) -> Array:
     """The weights whose penalty is that of (τ, 0): a circle, or a diamond."""
     angles = np.linspace(0, 2 * np.pi, 49 if prior == "normal" else 5)
-    return tau * np.array([np.cos(angles), np.sin(angles)])
+    return np.array([tau * np.cos(angles), tau * np.sin(angles)])
 
 
 @as_widget

@@ -91,7 +91,7 @@ def rating_probabilities(low: float, high: float, z: float) -> Array:
 
 
 def rating_counts() -> Array:
-    return np.random.default_rng(1).multinomial(200, rating_probabilities(*TRUE_THRESHOLDS, 0))
+    return np.random.default_rng(1).multinomial(200, rating_probabilities(*TRUE_THRESHOLDS, 0)).astype(float)
 
 
 @as_widget

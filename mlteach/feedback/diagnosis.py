@@ -2,7 +2,7 @@
 
 import contextlib
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from itertools import combinations, product
@@ -50,7 +50,8 @@ def outside_variable(exercise: Exercise, answer: Function, trials: Sequence[Tria
 
     used = names_in(answer.__code__)
     outside = [name for name in used if isinstance(answer.__globals__.get(name), Real | np.ndarray)]
-    for name, parameter, measure in product(outside, exercise.parameters, [copy, len]):
+    measures: list[Callable[..., Any]] = [copy, len]
+    for name, parameter, measure in product(outside, exercise.parameters, measures):
         if all(is_right(name, parameter, measure, trial) for trial in trials):
             return f"Your function uses {name}, which is set outside it. Use its own arguments instead."
     return ""

@@ -42,7 +42,11 @@ export class Handles {
    * @param {(drag: Drag, held: boolean) => void} report
    */
   constructor({ element, plot, box }, group, report) {
-    [this.element, this.plot, this.box, this.group, this.report] = [element, plot, box, group, report];
+    this.element = element;
+    this.plot = plot;
+    this.box = box;
+    this.group = group;
+    this.report = report;
     element.addEventListener("pointerdown", (event) => this.press(event));
     element.addEventListener("pointermove", (event) => this.move(event));
     element.addEventListener("lostpointercapture", (event) => this.drop(event));

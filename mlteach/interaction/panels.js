@@ -23,7 +23,8 @@ export class Panel {
    * @param {(drag: import("./handles.js").Drag, held: boolean) => void} report
    */
   constructor(parent, { box, title, x, y, sharedLabel, key, fixed }, report) {
-    [this.box, this.key] = [box, key];
+    this.box = box;
+    this.key = key;
     this.element = add(parent, "div", { class: "mlteach-panel", style: `--width:${box[2]};--height:${box[3]}` });
     const part = (/** @type {string} */ name) => add(this.element, "div", { class: `mlteach-${name}` });
     this.title = add(part("title"), "span", {}, title);

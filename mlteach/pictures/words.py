@@ -30,7 +30,7 @@ def for_view(label: str) -> list[Any]:
 
 def _tree(element: Element) -> dict[str, Any]:
     text, given = unescape(element.text or ""), element.attrib
-    attributes = {name: given[name] for name in ("width", "accent", "stretchy", "linethickness") if name in given}
+    attributes = {name: given[name] for name in given if name in ("width", "accent", "stretchy", "linethickness")}
     if element.tag == "mi":  # MathML's own italics need a font that the reader may not have
         attributes["class"] = "name" if len(text) > 1 else "" if "mathvariant" in given or text > "ϵ" else "variable"
     return {"tag": element.tag, "attributes": attributes, "children": [text] if text else [*map(_tree, element)]}

@@ -46,7 +46,7 @@ def _on_either_reading(compute: Callable[..., Array], dists: list[Distribution],
     for reading in (_by_label, _by_position) if as_labels else (_by_position, _by_label):
         with suppress(ValueError):
             results.append(compute(*map(reading, dists)))
-    if len(results) == 2 and not np.allclose(*results, rtol=1e-9, atol=1e-12):
+    if len(results) == 2 and not np.allclose(results[0], results[1], rtol=1e-9, atol=1e-12):
         labels.warn_of_reading(doubtful[0], as_labels=as_labels)
     return results[0] if results else compute(*map(_by_label, dists))
 

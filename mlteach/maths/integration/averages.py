@@ -42,7 +42,7 @@ def average_over_x(score: Callable[..., Array], truth: Model, model: Model, p_x:
                 if not {p.batch_shape, q.batch_shape} <= {(), (1,), inputs.shape}:
                     raise ValueError("truth and model must give one distribution for each x. Keep x one-dimensional.")
                 scores[wanted] = score(p, q, log_p_x[wanted], log_q_x[wanted])
-                rules_out_a_label |= np.isinf(scores).any() and np.isinf(getattr(q, "logits", 0)).any()
+                rules_out_a_label |= bool(np.isinf(scores).any() and np.isinf(getattr(q, "logits", 0)).any())
             return scores
 
         return Expectation(p_x, q_x, at, (), over_x=True).value()

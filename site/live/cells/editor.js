@@ -24,6 +24,7 @@ const faultyLine = cm.StateField.define({
 });
 
 export class Editor {
+  /** @type {InstanceType<typeof cm.EditorView>} */
   #view;
   // Someone who only tabs through the page must pass straight through, so Tab indents only after a click or an edit.
   #tabIndents = false;
