@@ -104,7 +104,7 @@ def rating_thresholds() -> Scene:
     hidden, recorded = picture.panels
     hidden.setup("The hidden score", ("score $y$", -edge, edge), ("density", 0, 0.31))
     recorded.setup("The ratings", ("rating", -0.6, 2.6), ("probability", 0, 1), xticks=dict(enumerate(RATING_NAMES)))
-    recorded.bars(ratings - 0.19, shares, DATA, f"{counts.sum()} diners", width=0.36, alpha=0.3)
+    recorded.bars(ratings - 0.19, shares, DATA, f"{counts.sum():.0f} diners", width=0.36, alpha=0.3)
     recorded.points(ratings, true, TRUTH, "truth", size=7)
 
     def density(y: Array, z: float) -> Array:

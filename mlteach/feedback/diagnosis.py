@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import combinations, product
 from numbers import Real
 from types import FunctionType
+from typing import Any
 
 import numpy as np
 
