@@ -1,15 +1,17 @@
 """The explorers in Chromium, with Python in a worker."""
 
+import ast
 import json
 import shutil
 
+import ipywidgets
 import nbformat
 import pytest
+from learner import numbers, settled
 from nbclient import NotebookClient
 from playwright.sync_api import expect
 
-from in_browser.requests import restore
-from tools.lessons.source import find_sources
+from tools.lessons.source import find_sources, read_cells
 from tools.site.downloads import ROOT
 from tools.site.explorers import live_outputs
 from tools.site.runtime import versioned_folder
@@ -17,25 +19,7 @@ from tools.site.runtime import versioned_folder
 pytestmark = pytest.mark.distribution
 
 FIRST_LESSON = f"notebooks/{find_sources()[0].stem}.html"
-PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 TOP_OF_RECAP = "document.querySelector('#recap').getBoundingClientRect().top + scrollY"
-
-
-def settled(page, state="live"):
-    """The page's explorers, once none is loading or waiting for a frame."""
-    page.wait_for_function("!document.querySelector('.live-explorer:is([data-state=loading], [aria-busy=true])')")
-    explorers = page.locator(".live-explorer").all()
-    for explorer in explorers:
-        assert explorer.get_attribute("data-state") == state, explorer.locator(".live-status").inner_text()
-    assert explorers
-    return explorers
-
-
-def numbers(explorer):
-    entries = explorer.locator(".mlteach-numbers > span")
-    return entries.evaluate_all(
-        "all => all.map(({children}) => [children[0].textContent.slice(0, -1), children[1].textContent])"
-    )
 
 
 def record_of(explorer):
@@ -58,15 +42,30 @@ def requests_for(layout):
     yield from ({"press": label} for label in layout["buttons"])
 
 
-def assert_agrees_with_kernel(explorer):
+def kernel_scenes(cells):
+    """Run the cells in this Python, and yield the scene of each explorer before the next cell runs."""
+    names = {"__name__": "__main__"}
+    for cell in cells:
+        *statements, last = ast.parse(cell).body
+        if not isinstance(last, ast.Expr):
+            statements, last = [*statements, last], ast.parse("None").body[0]
+        exec(compile(ast.Module(statements, []), "<cell>", "exec"), names)
+        shown = eval(compile(ast.Expression(last.value), "<cell>", "eval"), names)
+        if isinstance(shown, ipywidgets.Box):
+            yield shown.scene
+
+
+def lesson_scenes(source):
+    return kernel_scenes(
+        cell.text for cell in read_cells(source) if cell.cell_type == "code" and cell.role != "exercise"
+    )
+
+
+def assert_agrees_with_kernel(explorer, scene):
     record = record_of(explorer)
-    assert numbers(explorer) == record["frame"]["numbers"]
-    scene = restore(record["call"], record["settings"])
+    assert numbers(explorer) == scene.frame()["numbers"]
     for request in requests_for(record["layout"]):
         frame = explorer.evaluate("(element, request) => element.explorer.request(request)", request)
-        if "needs SciPy" in frame["message"]:
-            assert request == {"press": "Go to the best fit"} and "Beside it, the mean NLL" in scene.alt
-            continue
         expected = scene.answer(request)
         assert (numbers(explorer), frame["message"]) == (expected["numbers"], expected["message"]), request
 
@@ -77,15 +76,15 @@ def test_every_explorer_comes_alive_in_place_with_the_kernels_numbers(open_page,
     before = page.evaluate(TOP_OF_RECAP)
     explorers = settled(page)
     assert page.evaluate(TOP_OF_RECAP) == pytest.approx(before, abs=1)
-    for explorer in explorers:
-        assert_agrees_with_kernel(explorer)
+    for explorer, scene in zip(explorers, lesson_scenes(lesson_source), strict=True):
+        assert_agrees_with_kernel(explorer, scene)
 
 
 def test_mouse_and_keys_work_every_kind_of_control(open_page):
     page = open_page(FIRST_LESSON)
     explorer = settled(page)[0]
     record = record_of(explorer)
-    scene, control = restore(record["call"], {}), record["layout"]["controls"][0]
+    scene, control = next(lesson_scenes(find_sources()[0])), record["layout"]["controls"][0]
     slider, box = explorer.locator("[type=range]").first, explorer.locator("[type=number]").first
 
     def assert_at(value):
@@ -104,33 +103,9 @@ def test_mouse_and_keys_work_every_kind_of_control(open_page):
     assert_at(record["settings"][control["name"]])
 
 
-def test_a_finger_drags_a_handle_without_scrolling_the_page(open_page):
-    page = open_page(FIRST_LESSON, **PHONE)
-    explorer = settled(page)[0]
-    handle = explorer.locator(".mlteach-panel[data-surface=true] .mlteach-handle").first
-    handle.evaluate("node => node.scrollIntoView({block: 'center', behavior: 'instant'})")
-    start, scrolled, box = numbers(explorer), page.evaluate("scrollY"), handle.bounding_box()
-    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-
-    screen = page.context.new_cdp_session(page)
-    for kind, step in [("touchStart", 0), *(("touchMove", step) for step in range(5, 45, 5))]:
-        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x + step, "y": y + step}]})
-    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    settled(page)
-
-    assert page.evaluate("scrollY") == scrolled
-    moved = handle.bounding_box()
-    assert (moved["x"] - box["x"], moved["y"] - box["y"]) == pytest.approx((40, 40), abs=5)
-    settings = {
-        field.get_attribute("data-name"): float(field.input_value())
-        for field in explorer.locator("[type=number]").all()
-    }
-    assert start != numbers(explorer) == restore(record_of(explorer)["call"], settings).frame()["numbers"]
-
-
 def test_without_javascript_the_stills_stay_and_say_why(open_page):
     page = open_page(f"notebooks/{find_sources()[1].stem}.html", java_script_enabled=False)
-    for part in ".live-explorer", ".live-exercise":
+    for part in ".live-explorer", ".live-cell:not(:has(.live-explorer))":
         expect(page.locator(f"{part} .live-status").first).to_contain_text("needs JavaScript")
         expect(page.locator(part).first.get_by_role("link", name="Reload")).to_be_visible()
     expect(page.locator(".live-still img").first).to_be_visible()
@@ -214,15 +189,22 @@ own.set(x=1.5)
 own
 """,
     "ml.explore(lambda x, w: ml.Normal(expit(w * x), 1), table.income, table.food_expenditure, w=(0, 1))",
+    """
+marks = pd.Series([40, 55, 61, 90])
+ml.Explorer(picture, lambda x: {"spread": x * marks.std()}, {"x": ml.Slider("x", 0, 2, 1)}, alt="A spread")
+""",
+    "ml.explore(lambda x, w: ml.Normal(w * x, 1), *np.random.default_rng().normal(size=(2, 30)), w=(-1, 1))",
 ]
 
 
-def test_a_lecturers_own_explorers_are_live_unless_they_need_scipy(site, open_page, tmp_path, capsys):
+def test_a_lecturers_own_explorers_are_live_unless_they_would_differ(site, open_page, tmp_path, capsys, monkeypatch):
     shutil.copy(ROOT / "mlteach" / "data" / "engel.csv", tmp_path)
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell.strip()) for cell in OWN_NOTEBOOK])
     NotebookClient(notebook).execute(cwd=str(tmp_path))
-    fitted, own, needs_scipy = live_outputs(notebook, tmp_path).values()
-    assert "it uses scipy" in capsys.readouterr().err
+    fitted, own, needs_scipy, needs_pandas, unseeded = live_outputs(notebook, tmp_path).values()
+    report = capsys.readouterr().err
+    assert "it uses scipy" in report and "publishes:" in report
+    assert "shows other numbers" in needs_pandas and "no seed" in unseeded and "<script" not in needs_pandas + unseeded
     assert "<img" in needs_scipy and "it uses scipy" in needs_scipy and "Run the notebook" in needs_scipy
 
     live = f"{versioned_folder()}/site/live"
@@ -235,7 +217,6 @@ def test_a_lecturers_own_explorers_are_live_unless_they_need_scipy(site, open_pa
     page.locator(".live-controls").first.wait_for()
     fitted, own = settled(page)
     assert float(numbers(own)[0][1]) == 2.25
-    assert_agrees_with_kernel(own)
-    assert_agrees_with_kernel(fitted)
-    fitted.get_by_role("button", name="Go to the best fit").click()
-    expect(fitted.locator(".mlteach-message")).to_contain_text("Download the notebook and run it there")
+    monkeypatch.chdir(tmp_path)
+    for explorer, scene in zip([fitted, own], kernel_scenes(OWN_NOTEBOOK), strict=False):
+        assert_agrees_with_kernel(explorer, scene)

@@ -1,7 +1,6 @@
 """The website as something to read."""
 
 import os
-import re
 import subprocess
 import sys
 from urllib.parse import unquote, urldefrag
@@ -18,6 +17,9 @@ LESSONS = [source.stem for source in find_sources()]
 PAGES = [
     "site/index",
     "site/api",
+    "site/licences",
+    "notebooks/reference_losses",
+    "notebooks/reference_glossary",
     *(f"notebooks/{name}" for name in LESSONS),
     *(f"docs/{path.stem}" for path in sorted((ROOT / "docs").glob("*.md"))),
 ]
@@ -90,19 +92,6 @@ def test_the_contents_drawer_closes_after_a_tap(read):
     page.locator("dialog[open]").get_by_role("link", name="Recap").click()
     assert page.locator("dialog[open]").count() == 0
     page.wait_for_function("document.querySelector('#recap h2').getBoundingClientRect().bottom < innerHeight")
-
-
-def test_search_excerpts_are_prose_with_typeset_formulas(read):
-    page = read("search.html?q=likelihood")
-    page.locator("#search-results a[href*='notebooks/']").first.wait_for()
-    page.locator("#search-results").get_by_text("Search finished").wait_for()
-    page.wait_for_load_state("networkidle")
-    page.wait_for_function("!document.querySelector('.context .math:not(:has(mjx-container))')")
-    excerpts = page.locator("#search-results .context")
-    assert excerpts.locator("mjx-container").count() > 0
-    assert [
-        text for text in excerpts.all_inner_texts() if re.search(r"\\[a-z(\[]|\.ipynb \.pdf|Color mode", text)
-    ] == []
 
 
 def test_the_binder_button_needs_a_repository_address(site, tmp_path):

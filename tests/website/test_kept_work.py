@@ -1,0 +1,166 @@
+"""A learner's work in the browser's storage, in a saved file and in a downloaded notebook."""
+
+import json
+
+import nbformat
+import pytest
+from learner import add_after, cell_with, exercise_cells, exercise_on, press, run, text_of, without_python, write
+from playwright.sync_api import expect
+
+from tools.lessons.build import lesson_cells
+from tools.lessons.source import find_sources
+from tools.site.extension import exercise_names
+
+pytestmark = pytest.mark.distribution
+
+SOURCE = find_sources(["01"])[0]
+LESSON, HOME = f"notebooks/{SOURCE.stem}.html", "site/index.html"
+NAME, OTHER_NAME = exercise_names()[SOURCE.stem][:2]
+PREFIX = "mlteach:/course/:"
+KEY = f"{PREFIX}{SOURCE.stem}/{NAME}"
+STUB, SOLUTION = (exercise_cells(SOURCE, solved=solved)[0] for solved in (False, True))
+
+
+def holding(entries):
+    """Prepares a page whose browser already holds some work."""
+
+    def prepare(page):
+        without_python(page)
+        stored = {PREFIX + key: json.dumps({"version": 1} | entry) for key, entry in entries.items()}
+        page.add_init_script(f"if (!localStorage.length) Object.assign(localStorage, {json.dumps(stored)})")
+
+    return prepare
+
+
+def all_text(page):
+    page.locator(".cm-editor").first.wait_for(state="attached")
+    return page.locator(".live-cell").evaluate_all("cells => cells.map(({cell}) => cell.text)")
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=name).click()
+    return started.value
+
+
+def load(page, path):
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Load my work").click()
+    chooser.value.set_files(path)
+    return page.locator("#your-work-bar .live-status")
+
+
+def test_work_survives_a_reload_and_shows_as_progress(open_page):
+    page = open_page(LESSON)
+    assert "Correct" in run(exercise_on(page, NAME), SOLUTION)
+    first = cell_with(page, "import numpy")
+    write(first, "# mine")
+    write(add_after(first), "# added")
+    option = page.locator(".bd-article details:has(> summary:text-matches('^A\\\\. '))").first
+    option.locator("summary").click()
+    page.wait_for_function("Object.keys(localStorage).some(key => key.includes('/opened:'))")
+    without_python(page)
+    page.reload()
+    assert all_text(page)[:2] == ["# mine", "# added"] and text_of(exercise_on(page, NAME)) == SOLUTION
+    expect(option).to_have_attribute("open", "")
+    expect(exercise_on(page, NAME).locator(".live-status")).to_have_text("✓ Passed")
+    assert json.loads(page.evaluate("key => localStorage[key]", KEY)) == {
+        "version": 1,
+        "answer": SOLUTION,
+        "passed": True,
+    }
+
+    home = page.context.new_page()
+    home.goto(HOME)
+    expect(home.locator("a.start")).to_contain_text("Continue")
+    progress = home.locator(f"a.lesson-card[href*='{SOURCE.stem}'] .live-progress")
+    expect(progress).to_have_text(f"1 of {len(exercise_names()[SOURCE.stem])} passed")
+    write(exercise_on(page, NAME), f"{SOLUTION} + 1")
+    expect(progress).to_contain_text("0 of")
+
+
+def test_a_released_answer_follows_its_exercise_to_another_lesson(open_page):
+    lesson = "13b_what_was_observed"
+    name = exercise_names()[lesson][0]
+    page = open_page(
+        f"notebooks/{lesson}.html", holding({f"13_build_a_likelihood/{name}": {"answer": "old", "passed": True}})
+    )
+    assert text_of(exercise_on(page, name)) == "old"
+    expect(exercise_on(page, name).locator(".live-status")).to_have_text("✓ Passed")
+
+
+def test_an_edit_of_a_cell_that_the_lesson_no_longer_has_stays_in_its_section(open_page):
+    page = open_page(LESSON, holding({f"{SOURCE.stem}/cell:gone": {"answer": "x = 'mine'", "section": "recap"}}))
+    kept = page.locator("#recap .live-cell")
+    expect(kept).to_contain_text("The lesson has changed")
+    assert text_of(kept) == "x = 'mine'"
+
+
+def test_a_saved_file_loads_in_another_browser_and_neither_side_loses(open_page, tmp_path):
+    key, other_key = (f"{SOURCE.stem}/{name}" for name in (NAME, OTHER_NAME))
+    phone = open_page(HOME, holding({key: {"answer": "phone"}, other_key: {"answer": "only phone", "passed": True}}))
+    saved = download(phone, "Save my work").path()
+    laptop = open_page(HOME, holding({key: {"answer": "laptop"}}))
+    for _ in range(2):
+        expect(load(laptop, saved)).to_contain_text("Loaded")
+    for content, reason in ("{", "is not a file"), ('{"format": "mlteach work", "version": 2}', "newer version"):
+        (tmp_path / "other.json").write_text(content)
+        expect(load(laptop, tmp_path / "other.json")).to_contain_text(reason)
+    laptop.goto(LESSON)
+    assert [text for text in all_text(laptop) if "phone" in text or "laptop" in text] == [
+        "laptop",
+        "phone",
+        "only phone",
+    ]
+
+
+def test_resets_reach_one_exercise_one_lesson_or_one_course(open_page):
+    page = open_page(LESSON, without_python)
+    exercise, other_exercise = exercise_on(page, NAME), exercise_on(page, OTHER_NAME)
+    other_course = page.context.new_page()
+    without_python(other_course)
+    other_course.goto(f"../another/{LESSON}")
+    write(exercise_on(other_course, NAME), "theirs")
+    assert text_of(exercise) == STUB
+
+    write(exercise, "one")
+    write(other_exercise, "two")
+    press(exercise, "Reset")
+    page.reload()
+    assert (text_of(exercise), text_of(other_exercise)) == (STUB, "two")
+    page.get_by_role("button", name="Reset this lesson").click()
+    assert text_of(other_exercise) == exercise_cells(SOURCE, solved=False)[1]
+
+    write(exercise, "three")
+    page.goto(HOME)
+    page.get_by_role("button", name="Delete all my work").click()
+    keys = page.evaluate("Object.keys(localStorage).filter(key => key.startsWith('mlteach:'))")
+    assert keys == [KEY.replace("/course/", "/another/")]
+
+
+@pytest.mark.parametrize(
+    ("script", "warning"),
+    [
+        ("Object.defineProperty(window, 'localStorage', {get() { throw new Error('denied') }})", "does not let"),
+        ("Storage.prototype.setItem = () => { throw new Error('quota') }", "refused"),
+        (f"""localStorage[{KEY!r}] ??= '{{"version": 2}}'""", "newer version"),
+    ],
+    ids=["forbidden", "full", "newer"],
+)
+def test_work_that_cannot_be_kept_says_so_and_can_be_downloaded(open_page, script, warning):
+    page = open_page(LESSON, lambda page: (without_python(page), page.add_init_script(script)))
+    exercise = exercise_on(page, NAME)
+    write(exercise, "σ = '</script>'")
+    write(add_after(exercise), "# added")
+    expect(exercise.locator(".live-problem")).to_contain_text(warning)
+    assert page.locator("a[href$='.ipynb']").count() == 0
+    saved = download(page, "Download the notebook")
+    assert saved.suggested_filename == f"{SOURCE.stem}.ipynb"
+    notebook = nbformat.read(saved.path(), as_version=4)
+    nbformat.validate(notebook)
+    expected = [cell.text for cell in lesson_cells(SOURCE)]
+    place = expected.index(STUB)
+    expected[place : place + 1] = ["σ = '</script>'", "# added"]
+    assert [cell.source for cell in notebook.cells] == expected
+    if warning == "newer version":
+        assert page.evaluate("key => localStorage[key]", KEY) == '{"version": 2}'

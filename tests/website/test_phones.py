@@ -1,0 +1,54 @@
+"""The explorers on a small screen, with a finger."""
+
+import pytest
+from learner import PHONE, numbers, settled, touch, without_python
+from lecturer import centre
+
+pytestmark = pytest.mark.distribution
+
+LESSON = "notebooks/08_mean_squared_error.html"
+HEIGHT_OF_PARTS = """explorer => {
+    const parts = explorer.querySelectorAll(".mlteach-picture, .mlteach-numbers, .live-control");
+    const boxes = [...parts].map(part => part.getBoundingClientRect());
+    return Math.max(...boxes.map(box => box.bottom)) - Math.min(...boxes.map(box => box.top));
+}"""
+
+
+def in_view(locator):
+    locator.evaluate("node => node.scrollIntoView({block: 'center', behavior: 'instant'})")
+    return locator
+
+
+def test_every_explorers_panels_numbers_and_controls_share_one_screen(open_page, lesson_source):
+    page = open_page(f"notebooks/{lesson_source.stem}.html", without_python, **PHONE)
+    heights = [explorer.evaluate(HEIGHT_OF_PARTS) for explorer in settled(page, "failed")]
+    assert max(heights) <= PHONE["viewport"]["height"], heights
+    assert page.locator("#pst-back-to-top").count() == 0
+
+
+def test_a_vertical_swipe_scrolls_and_a_tap_or_a_drag_moves(open_page):
+    page = open_page(LESSON, **PHONE)
+    settled(page)
+    explorer = page.locator(".live-explorer:has([data-pointer], .mlteach-handle):has(image)").first
+    surface = explorer.locator(".mlteach-panel:has(image) .mlteach-plot").first
+    handle, slider = surface.locator(".mlteach-handle > circle").first, explorer.locator("[type=range]").first
+
+    def corner_of(locator):
+        box = in_view(locator).bounding_box()
+        return box["x"] + 0.92 * box["width"], box["y"] + min(0.85 * box["height"], box["height"] - 12)
+
+    def effect(start, move):
+        """Whether the page scrolled, and whether the numbers changed."""
+        before = page.evaluate("scrollY"), numbers(explorer)
+        touch(page, start, move)
+        page.wait_for_timeout(200)
+        settled(page)
+        return page.evaluate("scrollY") != before[0], numbers(explorer) != before[1]
+
+    assert effect(corner_of(surface), (3, -90)) == (True, False)
+    assert effect(corner_of(slider), (3, -90)) == (True, False)
+    x, y = centre(in_view(handle))
+    assert effect((x, y), (16, 24)) == (False, True)
+    assert centre(handle) == pytest.approx((x + 16, y + 24), abs=4)
+    assert effect(corner_of(surface), (0, 0)) == (False, True)
+    assert effect(centre(in_view(slider)), (-40, 0)) == (False, True)
