@@ -9,7 +9,8 @@ pytestmark = pytest.mark.distribution
 
 SERIOUS_FINDINGS = """async () => (await axe.run({resultTypes: ["violations"]})).violations
     .filter(({impact}) => ["serious", "critical"].includes(impact))
-    .flatMap(({id, nodes}) => nodes.slice(0, 4).map(({html, any}) => `${id}: ${html.slice(0, 150)} ${any[0]?.message}`))"""
+    .flatMap(({id, nodes}) => nodes.slice(0, 4)
+        .map(({html, any}) => `${id}: ${html.slice(0, 150)} ${any[0]?.message}`))"""
 PAGES = [
     "site/index.html",
     "notebooks/09_variance_estimation.html",

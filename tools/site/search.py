@@ -23,7 +23,16 @@ def write_index(site: Path) -> None:
     with TemporaryDirectory() as folder:
         for number, section in enumerate(section for page in pages for section in _sections(page, site)):
             Path(folder, f"{number}.html").write_text(section, encoding="utf-8")
-        command = [sys.executable, "-m", "pagefind", "--silent", "--site", folder, "--output-path", site / "pagefind"]
+        command = [
+            sys.executable,
+            "-m",
+            "pagefind_bin",
+            "--silent",
+            "--site",
+            folder,
+            "--output-path",
+            site / "pagefind",
+        ]
         subprocess.run(list(map(str, command)), check=True)
     for file in (site / "pagefind").glob("pagefind-*"):  # its ready-made pages, which results.js replaces
         if file.name not in NEEDED:
