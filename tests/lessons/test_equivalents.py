@@ -1,7 +1,13 @@
-"""Lesson 11's scikit-learn table. Its PyTorch table needs `python -m tools.pytorch.check_equivalents`."""
+"""The calls to scikit-learn that the course lists. Those to PyTorch need `python -m tools.pytorch.check_equivalents`."""
 
-from tools.pytorch.check_equivalents import check_scikit_learn
+from sklearn import metrics
+
+from tools.pytorch.check_equivalents import check_page_of_losses, check_scikit_learn
 
 
 def test_every_row_of_the_scikit_learn_table_holds():
     assert check_scikit_learn() == 7
+
+
+def test_every_scikit_learn_call_on_the_page_of_losses_holds():
+    assert check_page_of_losses(vars(metrics)) == 9

@@ -9,8 +9,8 @@ from tools.lessons.build import assemble, lesson_cells
 from tools.lessons.source import NOTEBOOKS, SOURCES
 from tools.site.decks.outline import outline
 
-GUIDE = (NOTEBOOKS.parent / "docs" / "teaching.md").read_text(encoding="utf-8")
-LINKS = re.findall(r'href="\.\./slides/(\w+)\.html(?:#/([^"]+))?"', GUIDE)
+GUIDE = (NOTEBOOKS.parent / "docs" / "lectures.md").read_text(encoding="utf-8")
+LINKS = re.findall(r'href="\.\./slides/(\d\w+)\.html(?:#/([^"]+))?"', GUIDE)
 
 
 def cell(source, slide_type=None, new=new_markdown_cell):
@@ -45,4 +45,4 @@ def test_guides_links_lead_to_slides(lesson):
 
 
 def test_guide_links_to_slides():
-    assert len(LINKS) == GUIDE.count("../slides/") > 0
+    assert len(LINKS) == GUIDE.count("../slides/") - GUIDE.count("../slides/lecture_") > 0

@@ -1,7 +1,7 @@
 """Run the library code that lessons print and do not run, and check what they say of it.
 
-That is every call in lesson 11's PyTorch and scikit-learn tables, and lesson 16b's PyTorch loop. The test suite checks
-the scikit-learn table. For the rest, install `torch` and `scikit-learn` beside mlteach in a spare environment, and run
+That is the calls in lesson 11 and on the page of losses, and lesson 16b's PyTorch loop. The test suite checks
+scikit-learn's. For the rest, install `torch` and `scikit-learn` beside mlteach in a spare environment, and run
 `python -m tools.pytorch.check_equivalents`.
 """
 
@@ -18,6 +18,7 @@ from scipy.stats import gamma
 from sklearn import metrics, mixture  # type: ignore[import-untyped]
 
 import mlteach as ml
+from tools.lessons.loss_table import FUNCTIONS, read_losses
 
 SOURCES = Path(__file__).parents[2] / "notebooks" / "source"
 TABLES, LOOP = SOURCES / "11_design_your_own_loss.py", SOURCES / "16b_a_training_loop.py"
@@ -137,6 +138,22 @@ def check_pytorch_means_and_clamp(table: Table, tensor: Any) -> None:
     table.check("normal", clamped, mu=tensor(Z), y=tensor(REAL), sigma=tensor(np.full_like(Z, 1e-5)))
 
 
+def check_page_of_losses(library: dict[str, Any], convert: Any = np.asarray) -> int:
+    """Run those calls on the page that start with a name in `library`. `convert` makes its arrays."""
+    checked = 0
+    for loss in read_losses():
+        values = loss.example()
+        names = (
+            FUNCTIONS | library | {name: convert(value) if np.ndim(value) else value for name, value in values.items()}
+        )
+        for call, result in loss.calls:
+            if re.findall(r"\w+", call)[0] in library:
+                given = np.asarray(eval(call, names)).mean()
+                assert_allclose(given, loss.compute(result, values).mean(), rtol=1e-5, err_msg=call)
+                checked += 1
+    return checked
+
+
 def check_training_loop() -> int:
     """Run lesson 16b's listings as they are printed, compare the log with its table, and return the epochs run."""
     source = LOOP.read_text(encoding="utf-8")
@@ -163,6 +180,10 @@ def check_training_loop() -> int:
 
 
 if __name__ == "__main__":
+    import torch
+
+    pytorch = {"nn": torch.nn, "D": torch.distributions}
+    print(f"The page of losses: all {check_page_of_losses(pytorch, torch.tensor)} PyTorch calls hold")
     print(f"scikit-learn: all {check_scikit_learn()} rows hold")
     print(f"PyTorch: all {check_pytorch()} rows hold")
     print(f"PyTorch: the log of {check_training_loop()} epochs is the one in lesson 16b")
