@@ -81,15 +81,16 @@ ml.explorers.first_look()
 # You need not take them all. Each lesson begins by saying what it needs from the others, with links.
 #
 # - **A short way to a first loss.** Read 04 and 06, skipping the section "Where is the KL?" in each, and you have
-#   derived a loss and trained a classifier with it. [04](04_maximum_likelihood.ipynb),
-#   [06](06_binary_cross_entropy.ipynb)
+#   derived a loss and trained a classifier with it. The lessons that they name at the start are for those sections.
+#   [04](04_maximum_likelihood.ipynb), [06](06_binary_cross_entropy.ipynb)
 # - **The six core derivations.** After the KL itself, derive the conditional KL, the joint KL, maximum likelihood,
 #   binary cross-entropy, squared error and the variance. [01](01_kl_divergence.ipynb), [02](02_conditional_kl.ipynb),
 #   [03](03_joint_kl.ipynb), [04](04_maximum_likelihood.ipynb), [06](06_binary_cross_entropy.ipynb),
 #   [08](08_mean_squared_error.ipynb), [09](09_variance_estimation.ipynb)
 # - **Today's losses.** If you already know logistic regression and networks, go by way of the KL to language models,
-#   DPO, CLIP, the VAE and diffusion. [01](01_kl_divergence.ipynb), [03](03_joint_kl.ipynb),
-#   [16](16_language_models.ipynb), [17](17_preferences.ipynb), [18](18_contrastive_losses.ipynb),
+#   DPO, CLIP, the VAE and diffusion. [01](01_kl_divergence.ipynb), [02](02_conditional_kl.ipynb),
+#   [03](03_joint_kl.ipynb), [14](14_priors_and_penalties.ipynb), [16](16_language_models.ipynb),
+#   [16b](16b_a_training_loop.ipynb), [17](17_preferences.ipynb), [18](18_contrastive_losses.ipynb),
 #   [19](19_hidden_variables.ipynb), [20](20_diffusion.ipynb)
 #
 # ## How to work through a lesson

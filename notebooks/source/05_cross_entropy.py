@@ -267,7 +267,7 @@ for degree in (0, 1, 3, 5, 7):
 # A higher degree cannot raise the lowest training loss, since it includes the simpler polynomials. Degree 0 ignores
 # $x$, and does badly on both sets. On this sample, the training loss is below the floor from degree 1, and the held-out
 # loss is lowest at degree 1, the shape of the truth. Twenty pairs are few, so another seed gives other numbers, and
-# about one in ten gives another winner.
+# about one in fifteen gives another winner.
 #
 # Held-out data that are used to choose among models are called a **validation set**. They are then no longer quite
 # fresh, and the winner's score tends to be a little too good. For a final score, keep back a third set that takes part

@@ -9,7 +9,7 @@
 # - model an angle, which no family so far can do.
 
 # %% [markdown]
-# We estimate 35 minutes to read, and 70 with the exercises. You need the recipe from [lesson
+# We estimate 40 minutes to read, and 80 with the exercises. You need the recipe from [lesson
 # 04](04_maximum_likelihood.ipynb), held-out loss from [lesson 05](05_cross_entropy.ipynb), and the families of [lesson
 # 11](11_design_your_own_loss.ipynb). As there, $q$ is the model's density.
 
@@ -597,6 +597,8 @@ ml.explorers.wind_direction()
 # and so its own $Z$. Add up the shape on a grid of angles, with the grid on a new last axis, so that each row gets its
 # own sum.
 #
+# Turning the shape does not change its area, so we take $\mu = 0$ for that. The area is the mean height times $2\pi$.
+#
 # The same grid can **sample** from any shape: choose among its points, in proportion to their heights. That gives us
 # data with a known truth, $w = 0.3$ and $b = -1$, on which to test the fit.
 
@@ -609,7 +611,7 @@ class Direction(ml.Distribution):
 
     def __init__(self, mu, kappa):
         self.mu, self.kappa = mu, kappa
-        heights = np.exp(np.multiply.outer(kappa, np.cos(angles)))  # shape (rows, 120)
+        heights = np.exp(np.multiply.outer(kappa, np.cos(angles)))  # every κ times every cosine: (rows, 120)
         self.area = 2 * np.pi * heights.mean(axis=-1)
 
     def log_prob(self, y):
@@ -630,18 +632,25 @@ np.testing.assert_allclose(Direction(0, 4.0).area, 2 * np.pi * np.i0(4.0))  # th
 best = ml.fit(wind_model, speed, directions, start={"mu": 0, "w": 0, "b": 0})
 print(", ".join(f"{name} = {value:.2f}" for name, value in best.params.items()))
 
+# %% [markdown]
+# The truth is 0.1, 0.3 and −1. With 300 rows, $b$ is often off by 0.2. Lesson 13c shows how to judge such a gap.
+
 # %% [markdown] tags=["slide"]
 # ## Where is the KL?
 #
 # Lesson 04 showed that the mean NLL estimates a KL plus a constant. That needs $q$ to have area 1.
 
 # %% [markdown] tags=["step"]
-# Leave out a Jacobian or a normaliser, and your "loss" is the NLL less $\log Z$, where $Z$ is the area that you really
+# Leave out a normaliser, and your "loss" is the NLL less $\log Z$, where $Z$ is the area that you really
 # used. It estimates
 #
 # $$\mathrm{KL} + \text{constant} - \log Z$$
 #
 # So the fit can lower it by raising $Z$, without getting any nearer to the truth.
+
+# %% [markdown]
+# A missing Jacobian is different, if it has no parameter, as with $u = \log y$. It shifts the loss by a constant. The
+# fit is the same, but you cannot compare that loss with another family's.
 
 # %% [markdown] tags=["slide"]
 # ## Recap

@@ -9,7 +9,7 @@
 # - say which KL such a loss estimates.
 
 # %% [markdown]
-# We estimate 40 minutes to read, and 80 with the exercises. You need normalisers and families of your own, from [lesson
+# We estimate 35 minutes to read, and 70 with the exercises. You need normalisers and families of your own, from [lesson
 # 13](13_build_a_likelihood.ipynb). As there, $q$ is the model's density.
 
 # %%
@@ -146,8 +146,8 @@ ml.explorers.end_of_study()
 # ## Where is the KL?
 #
 # The data are records, so the mean NLL estimates a KL between two distributions of **records**. Let the true mean be
-# $m^*$. Then a share $F = 1 - e^{-t / m^*}$ of the patients relapse before the study ends at $t$, and the weeks
-# recorded average $m^* F$:
+# $m^*$. Then a share $F = 1 - e^{-t / m^*}$ of the patients relapse before the study ends at $t$. A patient adds to the
+# record only while still well, so the weeks recorded average $\int_0^t e^{-y / m^*} dy = m^* F$:
 #
 # $$\text{expected loss} = F \log m + \frac{m^* F}{m}$$
 
@@ -157,9 +157,10 @@ ml.explorers.end_of_study()
 # $$\mathrm{KL}_{\text{records}} = F \left(\log \frac{m}{m^*} + \frac{m^*}{m} - 1\right)$$
 
 # %% [markdown]
-# The bracket is lesson 01's KL between two exponentials, which the explorer showed. So both KLs are zero at the same
-# $m$, and a short study only shrinks the KL, by the factor $F$. Two families that differ only *after* $t$ give the same
-# records, and no amount of data can tell them apart. Here is a check, by simulation.
+# The bracket is lesson 01's KL between two exponentials, with rates $1 / m^*$ and $1 / m$, which the explorer showed.
+# So both KLs are zero at the same $m$, and a short study only shrinks the KL, by the factor $F$. Two families that
+# differ only *after* $t$ give the same records, and no amount of data can tell them apart. Here is a check, by
+# simulation.
 
 # %%
 true_mean, m, t = 20, 10, 18
@@ -254,28 +255,19 @@ caught = lengths[lengths > 15]
 print(f"mean of the catch {caught.mean():.0f} cm; allowing for the net, m = {np.mean(caught - 15):.0f} cm")
 
 # %% [markdown]
-# The last row is called **truncation**, and it differs from censoring. A censored patient has a row in the table. A
-# fish that slips through the net has none, and we do not even know that it was there. The fish that we measure follow
-# only the part of $q$ above the mesh size $c$. That part has area $S(c)$, so we divide by it. It is a normaliser, and
-# it depends on the parameters, so it cannot be dropped. The result is a density again, whose `support` starts at $c$.
+# The result is a density again, whose `support` starts at $t$.
 #
 # The same goes for counts, with probabilities in place of areas. Keep `support = "counts"`, since a pair of numbers
 # means a continuous $y$. A count that leaves no record has probability 0, so `log_prob` must give it $-\infty$, as in
-# `np.where(y > c, log_q, -np.inf)`.
+# `np.where(y > t, log_q, -np.inf)`.
 #
 # Every continuous family in `scipy.stats` has `logpdf` for $\log q$, `sf` for $S$, `logsf` for $\log S$, and `logcdf`
 # for $\log(1 - S)$. With those, any family can be used in any row of the table. A family of counts has `logpmf` in
 # place of `logpdf`.
 #
-# For a story that is not in the table, use the two rules of probability. If a record needs one thing *and* then
-# another, multiply the probability of the first by that of the second, given the first. If it can come about in one way
-# *or* another, and never both, add. Suppose that a share $\alpha$ of patients are cured, and never relapse. A patient
-# who is still well is either cured, or not cured and lucky so far, which has probability
-# $\alpha + (1 - \alpha)\, S(t)$. A relapse has the factor $(1 - \alpha)\, q(t)$.
-#
-# Ask also how a row came to be in your table at all. If you stop people at random at a shop's door, someone who comes
-# $y$ times a month has $y$ chances to meet you. Your records then follow the shape $y\, q(y)$, whose normaliser is the
-# mean of $q$. Truncation is the simplest case of this, in which the chance of a record is either 0 or 1.
+# Ask also how a row came to be in your table. Half of a shop's customers come once a month, and half come nine times,
+# so the mean is 5. Stop people at the door, and nine in ten are frequent ones, so you find a mean of 8.2. Your records
+# follow the shape $y\, q(y)$, and that is the density to normalise and fit. This is *size-biased sampling*.
 #
 # ### Exercise: between two visits
 #
@@ -350,6 +342,9 @@ ml.explorers.rating_thresholds()
 # The KL gets close to 0, and the loss to the entropy of the ratings. A higher $z$ moves probability from *poor* towards
 # *good*. The thresholds can follow it, so the lowest loss is the same.
 #
+# We chose a sigmoid because $P(Y \le c)$ must rise from 0 to 1. Its slope is the bell in the picture, the *logistic*
+# density, from which `rng.logistic` draws.
+#
 # To fit it, learn the *log* of the gap $c_2 - c_1$, which keeps the thresholds in order. `np.diff` turns the four
 # values 0, $P(Y \le c_1)$, $P(Y \le c_2)$ and 1 into three probabilities.
 
@@ -372,14 +367,18 @@ print(f"w = {w:.1f}, thresholds at {low:.1f} and {low + np.exp(log_gap):.1f}")
 # %% [markdown] tags=["slide"]
 # ## Two ways to the same record
 #
-# If a record needs one thing *and* then another, multiply their probabilities. If it can come about in one way *or*
-# another, add.
+# If a record needs one thing *and* then another, multiply the probability of the first by that of the second, given the
+# first. If it can come about in one way *or* another, and never both, add.
 
 # %% [markdown] tags=["step"]
 # A share $\alpha$ of the visitors to a lake never fish. The rest catch a Poisson number with mean $\mu$. A visitor with
 # no fish either did not try, *or* tried *and* caught none. Such counts are called **zero-inflated**.
 
 # %% [markdown]
+# Times can do the same. If a share $\alpha$ of patients are cured, then one who is still well is either cured, or not
+# cured and lucky so far. That has probability $\alpha + (1 - \alpha)\, S(t)$. A relapse has the factor $(1 - \alpha)\,
+# q(t)$.
+#
 # ### Exercise: zero-inflated counts
 #
 # Return the log-probability of each count in the array `y`. You may use `ml.Poisson(mu).log_prob(y)`.
@@ -397,11 +396,6 @@ ml.check("zero_inflated_log_prob", my_zero_inflated_log_prob)
 
 # %% [markdown] tags=["hint"]
 # Every count can come from a visitor who fishes. A zero has one more way, with probability $\alpha$.
-
-# %% [markdown]
-# Ask also how a row came to be in your table. Half of a shop's customers come once a month, and half come nine times,
-# so the mean is 5. Stop people at the door, and nine in ten are frequent ones, so you find a mean of 8.2. Your records
-# follow the shape $y\, q(y)$, and that is the density to normalise and fit. This is *size-biased sampling*.
 
 # %% [markdown] tags=["derivation"]
 # ## On paper: a risk that changes
@@ -545,7 +539,7 @@ ml.check("weibull_log_prob", my_weibull_log_prob)
 # print(f"μ = {mu:.2f}; about {missing:.0f} cases are missing, give or take {np.std(errors):.0f}")
 # ```
 #
-# This gives $\mu = 0.78$, and about 115 missing cases, give or take 25 or so. There were 144 zeros. That is a little
+# This gives $\mu = 0.78$, and about 115 missing cases, give or take 25 to 30. There were 144 zeros. That is a little
 # over one such error away, so chance alone can explain the shortfall. An ordinary Poisson fitted to the reports would
 # have said $\mu = 1.44$, twice the mean of the full table, 0.70.
 

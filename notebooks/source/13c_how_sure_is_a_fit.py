@@ -249,11 +249,11 @@ ml.explorers.covarying_estimates()
 # slants, and the intercept is much better known.
 
 # %% [markdown] tags=["slide"]
-# Let two estimates have the errors $e_1$ and $e_2$. The error of their difference is $e_1 - e_2$. Square it, and
-# average over repeats of the study:
+# Let two estimates have the errors $\delta_1$ and $\delta_2$. The error of their difference is $\delta_1 - \delta_2$.
+# Square it, and average over repeats of the study:
 #
-# $$\mathbb{E}\big[(e_1 - e_2)^2\big] = \mathbb{E}\big[e_1^2\big] + \mathbb{E}\big[e_2^2\big] - 2\, \mathbb{E}[e_1
-#   e_2]$$
+# $$\mathbb{E}\big[(\delta_1 - \delta_2)^2\big] = \mathbb{E}\big[\delta_1^2\big] + \mathbb{E}\big[\delta_2^2\big] - 2\, \mathbb{E}[\delta_1
+#   \delta_2]$$
 
 # %% [markdown] tags=["step"]
 # The last average is their **covariance**. It is positive if they tend to err the same way. So **the two variances
@@ -278,6 +278,9 @@ print(f"w = {effect.params['w']:.2f} ± {errors['w']:.2f}, b = {effect.params['b
 print(f"w + b has ± {of_the_sum:.2f}; adding the variances would give ± {np.hypot(errors['w'], errors['b']):.2f}")
 
 # %% [markdown]
+# For a sum, the covariance is added twice, not subtracted. Here it is negative: if $b$ comes out too high, $w$ comes
+# out too low to make up for it. So the sum's error is smaller than the variances alone would say.
+#
 # The drug's effect $w$ is nearly four standard errors from 0. But these errors assume independent rows. The trial in
 # fact matched its patients in pairs, which our table does not record, so they are only approximate.
 #
@@ -374,8 +377,8 @@ for name, estimate in recovered.params.items():
 # ### Try several starts
 #
 # `ml.fit` walks downhill, and stops at the bottom of whichever valley it is in. That is a **local minimum**, and
-# another valley may be deeper. Student's t lets go of far points, so with two clusters that lie far apart it can have a
-# valley at each.
+# another valley may be deeper. Under Student's t a far point's pull fades to zero, so with two clusters that lie far
+# apart it can have a valley at each.
 
 # %%
 readings = np.array([0.8, 1.0, 1.3, 7.6, 7.9, 8.0, 8.2, 8.5])

@@ -250,6 +250,9 @@ best = ml.fit(line, x, y, start={"w": 0}, prior={"w": ml.Normal(0, tau)})
 np.testing.assert_allclose(ridge, best.params["w"], rtol=1e-4)
 print(f"α = {alpha:.2f}: MLE {np.mean(x * y) / np.mean(x**2):.2f}, MAP {ridge:.2f}")
 
+# %% [markdown]
+# Here the prior hurts, because the true slope, 1.2, lies more than two of its widths from 0. When does it help?
+
 # %% [markdown] tags=["slide"]
 # ## Where is the KL?
 #
@@ -293,7 +296,7 @@ ml.explorers.prior_meets_data(seed=2756)  # a typical sample; another seed gives
 # %% [markdown] tags=["notes"]
 # See: KL of the MLE = 0.199
 # See: KL of the MAP = 0.136
-# Say: This sample is typical. In four samples out of ten the prior does harm, but it prevents the rare disasters.
+# Say: This sample is typical. In four samples out of ten the prior does harm, but it rescues the rare disasters.
 # Set: tau = 0.03  # In the first map, drag the ring to the centre of its circle.
 # Say: The star goes to the prior's centre.
 # Set: tau = 3  # Drag the ring to the edge.
@@ -339,7 +342,7 @@ print(f"the prior does harm in {np.mean(gain < 0):.0%}")
 
 # %% [markdown] tags=["step"]
 # In a typical sample the prior helps a little, and in about four out of ten it does harm. Yet it more than halves the
-# mean KL, because **it prevents the rare samples in which the MLE is very far off.**
+# mean KL, because **it helps most in the rare samples in which the MLE is very far off.**
 
 # %% [markdown] tags=["derivation"]
 # ## On paper: find the error
@@ -475,7 +478,8 @@ ml.explorers.prior_meets_data("Laplace", seed=2756)
 # Say: Now both weights are small, and neither is zero.
 
 # %% [markdown]
-# **Try it.** The data are the same as before, and the prior's contour is now a diamond.
+# **Try it.** The data are the same as before, and the prior's contour is now a diamond. In this sample the MLE even has
+# the wrong sign for $w_2$.
 #
 # 1. Drag the ring out to the edge, then slowly inwards. Which weight reaches zero first? Does it stay there?
 # 2. Press **Reset**, and switch to the normal prior. Is $w_2$ still zero?

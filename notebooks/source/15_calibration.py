@@ -203,13 +203,13 @@ for name, part in (("training", training), ("validation", validation)):
 # other confidence.
 
 # %% [markdown] tags=["step"]
-# No two confidences are quite equal, so sort the predictions into *bins* of similar confidence. In bin $j$, count:
+# No two confidences are quite equal, so sort the predictions into *bins* of similar confidence. In bin $b$, count:
 #
-# - $n_j$, the number of predictions;
-# - $q_j$, their mean confidence: what the model claims;
-# - $a_j$, their accuracy: what it achieves.
+# - $n_b$, the number of predictions;
+# - $q_b$, their mean confidence: what the model claims;
+# - $a_b$, their accuracy: what it achieves.
 #
-# The **reliability diagram** plots $a_j$ against $q_j$. A calibrated model lies on the diagonal, apart from chance.
+# The **reliability diagram** plots $a_b$ against $q_b$. A calibrated model lies on the diagonal, apart from chance.
 
 # %% [markdown] tags=["slide"]
 # The next explorer draws that diagram for our classifier. It can also make the classifier more or less sure, by
@@ -264,16 +264,16 @@ ml.explorers.temperature_scaling()
 # %% [markdown] tags=["slide"]
 # ## Where is the KL?
 #
-# "My prediction is right" is a yes-or-no forecast, like rain. Treat all of bin $j$ as announcing the same chance,
-# $q_j$. It comes true in a share $a_j$ of the cases, so its mean NLL is the cross-entropy $H(a_j, q_j)$. Announcing
-# $a_j$ would have cost only $H(a_j)$, and the difference is
+# "My prediction is right" is a yes-or-no forecast, like rain. Treat all of bin $b$ as announcing the same chance,
+# $q_b$. It comes true in a share $a_b$ of the cases, so its mean NLL is the cross-entropy $H(a_b, q_b)$. Announcing
+# $a_b$ would have cost only $H(a_b)$, and the difference is
 #
-# $$\mathrm{KL}(a_j \,\Vert\, q_j) = a_j \log \tfrac{a_j}{q_j} + (1 - a_j) \log \tfrac{1 - a_j}{1 - q_j}$$
+# $$\mathrm{KL}(a_b \,\Vert\, q_b) = a_b \log \tfrac{a_b}{q_b} + (1 - a_b) \log \tfrac{1 - a_b}{1 - q_b}$$
 
 # %% [markdown] tags=["step"]
 # Average that over all $n$ predictions. We call the result the **calibration KL**:
 #
-# $$\sum_j \frac{n_j}{n}\, \mathrm{KL}(a_j \,\Vert\, q_j)$$
+# $$\sum_b \frac{n_b}{n}\, \mathrm{KL}(a_b \,\Vert\, q_b)$$
 
 # %% [markdown]
 # `np.searchsorted` gives each confidence its bin's number, by counting the borders below it. `np.unique` lists the bins
@@ -298,7 +298,7 @@ print(f"calibration KL {counts @ each_bin / counts.sum():.3f} nats")
 #
 # ### Exercise: the calibration error
 #
-# Papers more often report the **expected calibration error**, or ECE: the gap $\lvert a_j - q_j \rvert$, averaged over
+# Papers more often report the **expected calibration error**, or ECE: the gap $\lvert a_b - q_b \rvert$, averaged over
 # all predictions in the same way. Return it. `confidence` holds each prediction's confidence, and `right` holds 1 where
 # the prediction was right and 0 elsewhere. `edges` rises from 0 to 1. Bin `j` holds the confidences above `edges[j]`,
 # up to and including `edges[j + 1]`, and may be empty.
@@ -320,7 +320,7 @@ ml.check("calibration_error", my_calibration_error)
 
 # %% [markdown] tags=["hint"]
 # Loop over the bins. `(confidence > low) & (confidence <= high)` is true for the predictions in one bin, and its mean
-# is $n_j / n$.
+# is $n_b / n$.
 
 # %% [markdown] tags=["hint"]
 # Skip a bin with nothing in it, since the mean of no numbers is NaN.
@@ -457,7 +457,7 @@ for name in sources:
 for name in ("smoothed", "teacher"):
     gains = np.subtract(accuracies[name], accuracies["labels"])
     error = gains.std(ddof=1) / np.sqrt(len(gains))
-    print(f"{name} less labels: {gains.mean():+.0f} points, standard error {error:.1f}")
+    print(f"{name} less labels: {gains.mean():+.1f} points, standard error {error:.1f}")
 
 # %% [markdown] tags=["step"]
 # **Soft targets help when they carry knowledge that the labels lack.** The teacher has seen 300 digits, and passes on

@@ -129,7 +129,7 @@ ml.check("text_nll", my_text_nll)
 #
 # Our model of *Alice* looks at only the last $m$ characters. That assumes *conditional independence*: given those $m$,
 # the earlier ones tell us nothing more. Each context has its own probabilities, so we can fit each by itself. This is
-# an **n-gram** model, with $n = m + 1$.
+# called an **n-gram** model: with $m = 2$, it counts 3-grams.
 #
 # Take one such context. Say that it occurs $N$ times in the training text, and that character $k$ follows it $n_k$
 # times. The model gives that character probability $\lambda_k$, so these $N$ positions cost
@@ -268,7 +268,7 @@ ml.explorers.context_length()
 #
 # The curves part after about two characters. Even guessing is what a context with $N = 0$ gets. A stronger prior first
 # lowers the held-out loss, and then raises it, so a KL of zero from the tally would be overfitting. With the better
-# guess, the best length grows from 3 to 6.
+# guess, the best length grows from 3 to 6, the longest on offer.
 #
 # We keep the shorter context as the guess, with $m = 6$ and a round $s = 20$, which is near the best. Strictly, a prior
 # should not depend on the data, and this guess is counted from the same text. So we rely on the held-out loss to tell
@@ -557,7 +557,7 @@ print(f"all {scores['vocabulary']:,} terms add up to {capitals['kl'][position]:.
 # stored cross-entropy minus the stored entropy.
 
 # %%
-print("passage    GPT-2's loss   DistilGPT-2's less that   mean KL")
+print("passage    GPT-2's loss   DistilGPT-2's extra NLL   mean KL")
 for name, passage in scores["passages"].items():
     teacher = np.array(passage["surprise"]["gpt2"])
     gaps = passage["surprise"]["distilgpt2"] - teacher

@@ -32,7 +32,7 @@ import mlteach as ml
 # **stochastic gradient descent**.
 
 # %% [markdown] tags=["predict"]
-# Each step uses 4 random rows out of 256, with a fixed learning rate. Where does the descent end?
+# We fit a line to 256 rows. Each step uses 4 random ones, with a fixed learning rate. Where does the descent end?
 #
 # - [ ] At the lowest point, only more slowly.
 #   At the lowest point the slopes of *all* the rows cancel. Those of four rows do not, so it steps away again.
@@ -104,7 +104,8 @@ ml.explorers.minibatch_descent()
 #
 # $$\theta \leftarrow \theta - \eta\, \frac{m}{\sqrt{v}}$$
 #
-# The first smooths the noise. The division makes every step about $\eta$ long, or shorter where the slopes disagree.
+# The first smooths the noise. After the division, a step is about $\eta$ long while its slopes agree, and much shorter
+# when they are mostly noise.
 
 # %% [markdown]
 # Both averages start at 0. After $t$ steps their weights add up to only $1 - 0.9^t$ and $1 - 0.999^t$, so the code
@@ -114,7 +115,8 @@ ml.explorers.minibatch_descent()
 # ## The loop in NumPy
 #
 # We train on lesson 16's text. The model has one character of context, and a table of logits with a row for each
-# context. We choose it because we know the answer: by lesson 16, the lowest training loss is reached by counting.
+# context. We choose it because we know the answer: by lesson 16, the lowest training loss is reached by counting. One
+# minibatch can score below that by luck, but the mean over all the training text cannot.
 
 # %%
 text = ml.datasets.load_alice()
@@ -149,7 +151,8 @@ def pair_shares(positions):
 
 # %% [markdown]
 # By lesson 07, one position's slope in its row of logits is the probabilities less the one-hot label. Averaging that
-# over a minibatch needs only the batch's `pair_shares`.
+# over a minibatch needs only the batch's `pair_shares`. A context's row gets its probabilities, times the share of
+# positions that have that context, less the shares of its pairs.
 
 
 # %%
@@ -196,9 +199,10 @@ ml.explorers.training_log()
 # 1. Drag the ring to step 0, and then to the end. Which line does the loss start on? Which does it approach?
 # 2. Choose each slip in turn. Which one makes the printed loss look *better*?
 #
-# The loss starts at $\log K$, and approaches that of counting. *No zero_grad* adds every old gradient to the new one,
-# so the descent overshoots. Too high a rate leaves the loss high and jumpy. *Padding counted*, which we explain below,
-# trains the same model and prints a loss that is impossibly low.
+# The loss starts at $\log K$, and approaches that of counting. PyTorch adds each gradient to the last, unless you clear
+# it with `zero_grad`. With *no zero_grad*, the loss climbs far above even guessing. Too high a rate leaves the loss
+# high and jumpy. *Padding counted*, which we explain below, trains the same model and prints a loss that is impossibly
+# low.
 
 # %% [markdown]
 # ## Read a PyTorch loop
@@ -376,9 +380,9 @@ ml.check("next_token_loss", my_next_token_loss)
 # %% [markdown] tags=["step"]
 # By Jensen's inequality, from lesson 01, the log of the mean perplexity is at least the mean of the logs, which are the
 # losses. So with equal batches, the slip can only overstate the perplexity. **Average the losses, and take the
-# exponential last.** With $L_j$ for the loss of batch $j$ of $B$:
+# exponential last.** With $L_j$ for the loss of batch $j$ of $M$:
 #
-# $$\text{right: } \exp\Big(\frac1B \sum_j L_j\Big) \qquad\qquad \text{wrong: } \frac1B \sum_j \exp(L_j)$$
+# $$\text{right: } \exp\Big(\frac1M \sum_j L_j\Big) \qquad\qquad \text{wrong: } \frac1M \sum_j \exp(L_j)$$
 
 # %% [markdown]
 # Run it on the first 18,000 held-out characters. The right answer does not depend on the size of the batches.

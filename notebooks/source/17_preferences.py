@@ -55,8 +55,8 @@ import mlteach as ml
 
 # %% [markdown]
 # Here are the 273 games of 1987 among seven baseball teams. Each row of the file has a home team, an away team, and how
-# often each won. We make two rows of it, one for each winner, and let `weights` count them. The first team's score is
-# fixed at 0.
+# often each won. We make two rows of it, one for each winner, and join them with `np.r_`. Under `weights`, a 5 counts
+# its row five times. The first team's score is fixed at 0.
 
 # %%
 home, away, home_wins, away_wins = ml.datasets.columns("baseball")
@@ -131,8 +131,8 @@ ml.check("preference_loss", my_preference_loss)
 # %% [markdown]
 # To see all of it, we make the texts one word long. The start is real: GPT-2's twelve likeliest words after "I thought
 # the film was", with their probabilities rescaled to sum to 1. So is the reward. A sentiment classifier, DistilBERT,
-# read each sentence with a full stop added, and we take a quarter of its logit for "positive". Both networks were run
-# once, and the course stores the results.
+# read each sentence with a full stop added, and we take a quarter of its logit for "positive", which keeps the gaps
+# between rewards to a few units. Both networks were run once, and the course stores the results.
 
 # %%
 words, start, logit = ml.datasets.columns("film_words", "word", "probability", "reward")
@@ -212,10 +212,10 @@ ml.explorers.tilted_words()
 # 1. Drag the ring along its curve. How much of the reward does the first nat of KL win, and how much the second?
 # 2. Choose *dislike*, and lower $\beta$ as far as it goes. Read the sentence that wins.
 #
-# The first nat wins over four fifths of the possible gain. With *dislike*, the model ends by always writing "I thought
-# the film was too." A reward model is a fit, with errors: this one also gives "I thought the film was going." two
-# thirds of the reward of real praise. A model that maximises it seeks those errors out, which is called **reward
-# hacking**. The KL keeps the model among texts that the start would write.
+# With *praise*, the first nat wins over four fifths of the possible gain. With *dislike*, the model ends by always
+# writing "I thought the film was too." That is no review, yet the classifier rates it the harshest. A reward model is a
+# fit, and a model that maximises it exploits its errors. This is called **reward hacking**. The KL keeps the model
+# among texts that the start would write.
 
 # %% [markdown] tags=["derivation"]
 # ## On paper: tilt a normal
@@ -248,8 +248,8 @@ ml.explorers.tilted_words()
 # between two rewards, and both have the same $\beta \log Z$. **It cancels.**
 
 # %% [markdown] tags=["slide"]
-# So any model $q$ is the tilt for some reward, its *implicit reward* $\beta \log(q / q_0)$. Put that into the
-# Bradley–Terry loss, and train $q$ itself:
+# Take any model $q$, and set $R = \beta \log(q / q_0)$. Then $q_0\, e^{R / \beta} = q$, and $Z = 1$. So $q$ is the tilt
+# for this, its *implicit reward*. Put that into the Bradley–Terry loss, and train $q$ itself:
 #
 # $$\ell = -\log \mathrm{sigmoid}\left(\beta \log \frac{q(y_w)}{q_0(y_w)} - \beta \log \frac{q(y_l)}{q_0(y_l)}\right)$$
 
@@ -285,8 +285,8 @@ print(f"at the start: loss {np.log(2):.2f}, KL to the tilt {ml.kl(start, tilt):.
 print(f"after DPO:    loss {tuned.nll:.2f}, KL to the tilt {ml.kl(model, tilt):.2f}")
 
 # %% [markdown]
-# At the start every log ratio is 0, so **DPO's loss always begins at $\log 2$**. It cannot reach 0 here, because the
-# choices are partly chance.
+# At the start every log ratio is 0, so **DPO's loss always begins at $\log 2$**. That the first KL is also 0.69 is a
+# coincidence. It cannot reach 0 here, because the choices are partly chance.
 
 # %% tags=["explorer"]
 ml.explorers.dpo_on_pairs()

@@ -27,7 +27,7 @@ import mlteach as ml
 
 # %% [markdown] tags=["step"]
 # Ask an easier question. Take $N$ pairs, and shuffle the captions. **Which of these $N$ captions belongs to this
-# picture?** We know the answer, so the label is free.
+# picture?** We know the answer, so the label is free. CLIP is a model that was trained in this way.
 
 # %% [markdown] tags=["slide"]
 # ## Follow the recipe
@@ -36,8 +36,8 @@ import mlteach as ml
 
 # %% [markdown] tags=["step"]
 # **2. Compute its parameters.** One network turns the picture into a vector $u$, and another turns each caption into a
-# vector $v_j$. These are **embeddings**, scaled to length 1. Their dot product is then the cosine of the angle between
-# them. Divide it by a temperature $T$ to get a logit:
+# vector $v_j$. The networks are **encoders**, and the vectors are **embeddings**, scaled to length 1. Their dot product
+# is then the cosine of the angle between them. Divide it by a temperature $T$ to get a logit:
 #
 # $$z_j = \frac{u \cdot v_j}{T}$$
 
@@ -164,8 +164,9 @@ ml.check("partner_chances", my_partner_chances)
 # $$I \ge \log N - L$$
 
 # %% [markdown] tags=["slide"]
-# Put the partner first, and write $\lambda$ for the model's softmax probability of the first candidate. Compare two
-# distributions over $x$ and all the candidates:
+# Put the partner first, and write $\lambda$ for the model's softmax probability of the first candidate. Call a
+# candidate that is drawn from $p(y)$ a *stranger*. $P$ draws a partner and strangers. $Q$ draws only strangers, and
+# then favours the batches in which the model picks the first:
 #
 # $$P = p(x)\, p(y_1 \mid x) \prod_{k \gt 1} p(y_k) \qquad\quad Q = p(x)\, N \lambda \prod_{k} p(y_k)$$
 
@@ -185,8 +186,9 @@ ml.check("partner_chances", my_partner_chances)
 
 # %% [markdown]
 # Test it on a known truth. Let $x$ be standard normal, and $y = x + \sigma \varepsilon$ with standard normal noise
-# $\varepsilon$. Then $p(y \mid x)$ has variance $\sigma^2$, and $p(y)$ has variance $1 + \sigma^2$. $I$ is the gap
-# between their entropies, $\tfrac12 \log(1 + 1 / \sigma^2)$. We know the best logits too, so there is nothing to train.
+# $\varepsilon$. Then $p(y \mid x)$ has variance $\sigma^2$, and $p(y)$ has variance $1 + \sigma^2$. A normal's entropy
+# is $\tfrac12 \log(2 \pi e \times \text{variance})$, and $I = H(Y) - H(Y \mid X)$ is the gap between the two, $\tfrac12
+# \log(1 + 1 / \sigma^2)$. We know the best logits too, so there is nothing to train.
 
 # %%
 sigma, rng = 0.2, np.random.default_rng(18)
@@ -284,7 +286,8 @@ def embed(halves, encoder):
 # %% [markdown]
 # The gradient is lesson 07's: for each logit, the probability less the label. From there it goes back through the dot
 # products. Scaling to length 1 then removes the part of a slope that points along the embedding, since a longer vector
-# has the same direction, and divides the rest by the length.
+# has the same direction, and divides the rest by the length. In symbols, if $u = a / \lVert a \rVert$ and the slope in
+# $u$ is $g$, then the slope in $a$ is $\big(g - (u \cdot g)\, u\big) / \lVert a \rVert$.
 
 
 # %%

@@ -4,12 +4,12 @@
 # **How do I fit a model of something that I never saw?** By the end you can:
 #
 # - derive the ELBO, and say exactly how far it is from the NLL;
-# - fit a mixture by EM;
+# - fit a mixture by expectation–maximisation, or EM;
 # - derive the loss of a variational autoencoder, and say why it has a KL term;
 # - spot the slip that collapses its code.
 
 # %% [markdown]
-# We estimate 20 minutes to read, and 40 with the exercises. The ELBO is [lesson 03](03_joint_kl.ipynb)'s chain rule for
+# We estimate 25 minutes to read, and 50 with the exercises. The ELBO is [lesson 03](03_joint_kl.ipynb)'s chain rule for
 # the joint KL again. You also need mixtures from [lesson 11](11_design_your_own_loss.ipynb), back-propagation from
 # [lesson 12](12_neural_networks.ipynb), Bayes' rule from [lesson 14](14_priors_and_penalties.ipynb) and Adam from
 # [lesson 16b](16b_a_training_loop.ipynb).
@@ -37,7 +37,8 @@ import mlteach as ml
 # %% [markdown] tags=["slide"]
 # ## A guess gives a bound
 #
-# Make a guess at $h$ for each $y$: any distribution $q(h \mid y)$. The best guess would be the model's own
+# Make a guess at $h$ for each $y$: any distribution $q(h \mid y)$. In this lesson $q$ is the guess, and $p_\theta$ is
+# the model. The best guess would be the model's own
 # **posterior**, $p_\theta(h \mid y)$. By the product rule,
 #
 # $$p_\theta(h, y) = p_\theta(y)\, p_\theta(h \mid y)$$
@@ -196,8 +197,8 @@ ml.check("hump_posterior", my_hump_posterior)
 #   \underbrace{\mathrm{KL}\big(q(h \mid y) \,\Vert\, p(h)\big)}_{\text{KL to the prior}}$$
 
 # %% [markdown] tags=["step"]
-# **Nobody added the KL term as a regulariser.** It is the rest of the bound. Without it, the encoder could pass $y$ to
-# the decoder through the code at no cost, and the loss would say nothing about $p_\theta(y)$.
+# **Nobody added the KL term as a regulariser.** It is the rest of the bound. To make a new image, we draw $h$ from the
+# prior and decode it. Without the KL, the codes could lie where the prior never draws.
 
 # %% [markdown] tags=["slide"]
 # We know both terms. The first is lesson 08's squared error, summed over the $d$ pixels. The second is lesson 01's KL
@@ -231,7 +232,7 @@ def with_ones(rows):
 
 
 def encode(y, weights):
-    outputs = with_ones(y - 0.3) @ weights[0]
+    outputs = with_ones(y - 0.3) @ weights[0]  # 0.3 is about the mean pixel
     return outputs[:, :2], np.exp(outputs[:, 2:])
 
 
@@ -294,6 +295,10 @@ reconstruction, kl, _ = terms_and_gradients(held_out, noise, weights)
 assert exact < reconstruction + kl
 print(f"reconstruction {reconstruction:.1f} + KL {kl:.1f} = bound {reconstruction + kl:.1f}; NLL {exact:.1f} nats")
 
+# %% [markdown]
+# These are densities, so a loss can be negative. The bound less the NLL is the KL from $q$ to the posterior. It is
+# large here, because our encoder is only a straight line.
+
 # %% tags=["explorer"]
 ml.explorers.code_to_digit(lambda h: decode(h, weights)[0], images[:10], encode(images, weights)[0], digit, sigma)
 
@@ -307,11 +312,12 @@ ml.explorers.code_to_digit(lambda h: decode(h, weights)[0], images[:10], encode(
 # **Try it.** You are the encoder. Each numeral marks the middle of that digit's codes. The VAE never saw those labels.
 #
 # 1. Drag the ring across the plane, and watch the decoded image.
-# 2. Find the code with the lowest bound for this image, and check with **Ask the encoder**.
+# 2. Find the code with the lowest bound for this image. Then press **Ask the encoder**. Did you beat it?
 # 3. Move the width to each end. Which term rises? Can you get the bound below the NLL?
 #
-# Nearby codes give similar images. A wide guess spoils the reconstruction, and a narrow one raises the KL. The bound is
-# lowest in between, and never goes below the NLL.
+# Nearby codes give similar images. You can usually beat the encoder, since one matrix must guess for every image. A
+# wide guess spoils the reconstruction, and a narrow one raises the KL. The bound is lowest in between, and never goes
+# below the NLL.
 #
 # ### Exercise: a VAE's loss
 #
@@ -353,8 +359,8 @@ ml.check("vae_loss", my_vae_loss)
 # mostly noise.
 
 # %% [markdown] tags=["predict"]
-# A program takes the *mean* of the squared error over the 64 pixels, and the *sum* of the KL over the code. Its loss
-# falls smoothly. What has it learned?
+# A program takes the *mean* of the reconstruction term over the 64 pixels, and the *sum* of the KL over the code. Its
+# loss falls smoothly. What has it learned?
 #
 # - [ ] The same as before, since a constant factor does not move a minimum.
 #   The factor is on one term only, so it changes the balance between them.

@@ -9,7 +9,7 @@
 # - explain how many blurry steps make a sharp sample.
 
 # %% [markdown]
-# We estimate 20 minutes to read, and 40 with the exercises. Diffusion's loss is [lesson
+# We estimate 25 minutes to read, and 50 with the exercises. Diffusion's loss is [lesson
 # 08](08_mean_squared_error.ipynb)'s squared error again, reached through the bound of [lesson
 # 19](19_hidden_variables.ipynb). You also need the KL between normals from [lesson 01](01_kl_divergence.ipynb), and
 # Bayes' rule from [lesson 14](14_priors_and_penalties.ipynb).
@@ -115,7 +115,7 @@ print(f"the KL of the step, and the weighted square: {weighted_square:.3f} nats"
 # %% [markdown] tags=["step"]
 # To guess $y$ is to guess the noise. If the network gives $\varepsilon_\theta$, then
 # $f_\theta = h_t - \sigma_t\, \varepsilon_\theta$, and so
-# $(y - f_\theta)^2 = \sigma_t^2\, (\varepsilon - \varepsilon_\theta)^2$. Level $t$ adds
+# $(y - f_\theta)^2 = \sigma_t^2\, (\varepsilon - \varepsilon_\theta)^2$. Each level $t \gt 1$ adds
 #
 # $$\frac12 \left(\frac{\sigma_t^2}{\sigma_{t-1}^2} - 1\right) \mathbb{E}\big[(\varepsilon -
 #   \varepsilon_\theta)^2\big]$$
@@ -131,6 +131,9 @@ print(f"the KL of the step, and the weighted square: {weighted_square:.3f} nats"
 # weights. They only decide where a limited network spends its effort.
 
 # %% [markdown]
+# If the levels fall in equal ratios, as ours will, the weights above are all equal, and dropping them changes little.
+# With other spacings they differ.
+#
 # ### Exercise: from the noise to the clean point
 #
 # Much code also shrinks the clean point as it adds noise, so that the total variance stays near 1. With a number
@@ -173,8 +176,9 @@ ml.check("clean_from_noise", my_clean_from_noise)
 # $$f(h, \sigma) = \mathbb{E}[y \mid h]$$
 
 # %% [markdown] tags=["step"]
-# Its error is the variance of $y$ given $h$. Many clean points can give the same $h$, so **the loss has a floor above
-# zero**. As in lesson 05, only the part above the floor is the model's fault.
+# Its error in $y$ is the variance of $y$ given $h$, and its error in the noise is that over $\sigma^2$. Many clean
+# points can give the same $h$, so **the loss has a floor above zero**. As in lesson 05, only the part above the floor
+# is the model's fault.
 
 # %% [markdown] tags=["slide"]
 # That mean points uphill. The noisy data have the density
@@ -231,8 +235,8 @@ ml.explorers.noise_floor()
 # 2. Choose *the best straight line*. At which levels does a cleverer denoiser matter?
 #
 # With moderate noise the arrows lead to the nearer hump, and with much noise they all lead to the middle. The floor
-# falls from nearly 1 to nearly 0, so losses at different levels do not compare. The line does worst at middling levels,
-# where the denoiser must choose a hump.
+# falls from nearly 1 to nearly 0, with a bump where the humps begin to overlap, so losses at different levels do not
+# compare. The line does worst at middling levels, where the denoiser must choose a hump.
 #
 # ### Exercise: the floor
 #
@@ -331,8 +335,9 @@ ml.explorers.walk_home()
 # 48 tanh units learns to guess the noise.
 
 # %% [markdown]
-# The network sees the noisy point, scaled to a steady size, and the log of the level. We add its output to the best
-# straight line's guess, so that it has only the bends to learn. The loop is lesson 16b's.
+# The network sees the noisy point, scaled to a steady size, and the log of the level. If the data were standard normal,
+# the best guess at the noise would be the straight line $\sigma h / (1 + \sigma^2)$. We add the network's output to
+# that line, so that it has only the rest to learn. The loop is lesson 16b's.
 
 # %%
 bills = np.column_stack(ml.datasets.columns("penguins", "bill_length_mm", "bill_depth_mm"))
@@ -372,8 +377,9 @@ for name, guessed in (
     print(f"held-out loss of {name}: {np.mean((noise - guessed) ** 2):.2f}")
 
 # %% [markdown]
-# The loss is nowhere near zero, and the network gains only a little on the line. Most of that loss is the floor. Yet
-# the line can only make one round cloud, so that small gain is all of the data's shape.
+# The loss is nowhere near zero, and the network gains only a little on the line. Much of that loss is probably the
+# floor, which we cannot compute here. Yet the line can only make one round cloud, so that small gain is all of the
+# data's shape.
 
 
 # %% tags=["explorer"]
@@ -409,7 +415,8 @@ ml.explorers.sampled_cloud(sample, bills, names=("bill length", "bill depth"))
 #
 # - A diffusion model is lesson 19's bound, with a guess that only adds noise.
 # - Each step's KL is a weighted squared error. The usual loss drops the weights.
-# - The network learns a conditional mean, which points up the score. The conditional variance is its loss's floor.
+# - The network learns a conditional mean, which points up the score. The conditional variance, over $\sigma^2$, is its
+#   loss's floor.
 # - One step gives that blurry mean. Many small steps give sharp samples.
 #
 # Last, the recipe on a table of your own: [21 · Your own data](21_your_own_data.ipynb).

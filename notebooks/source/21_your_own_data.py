@@ -8,7 +8,7 @@
 # - explore the winner, and check it by simulating.
 
 # %% [markdown]
-# We estimate 20 minutes to read, and 40 with the exercises. This lesson is a workbench: it is [lesson
+# We estimate 25 minutes to read, and 50 with the exercises. This lesson is a workbench: it is [lesson
 # 04](04_maximum_likelihood.ipynb)'s recipe, with all of the code on the page for you to change. It uses held-out loss
 # from [lesson 05](05_cross_entropy.ipynb), families of your own from [lesson 13](13_build_a_likelihood.ipynb), and a
 # weak prior from [lesson 14](14_priors_and_penalties.ipynb).
@@ -56,7 +56,8 @@ raw_x, raw_y = ml.datasets.columns(source, x_name, y_name)
 
 # %% [markdown]
 # The values alone cannot settle this. Masses in whole grams look like counts, and so do classes that were given
-# numbers. So read what the next cell prints, and set `kind` yourself if it is wrong.
+# numbers. So read what the next cell prints, and set `kind` yourself if it is wrong. A column of text may have up to 20
+# different values.
 #
 # With fewer than 30 rows, too few would be held out to rank anything. With more than 1,500 we take a random 1,500,
 # which keeps the fits quick. Raise that if the ranking is too close to call.
@@ -75,8 +76,8 @@ def kind_of(y):
 
 def numbered(values, name):
     names, numbers = np.unique(values, return_inverse=True)
-    if len(names) > 12:
-        raise ValueError(f"{name} has {len(names)} different values, such as {names[0]!r}. Group them into at most 12.")
+    if len(names) > 20:
+        raise ValueError(f"{name} has {len(names)} different values, such as {names[0]!r}. Group them into at most 20.")
     print(f"{name} is numbered from 0 in this order:", *names)
     return numbers
 
@@ -91,6 +92,8 @@ for name, column in (x_name, raw_x), (y_name, raw_y):
         raise ValueError(f"{name} has the same value in every training row, so there is nothing to learn from it.")
 
 kind = kind_of(raw_y)  # or "classes", "counts", "positive", "real", "amounts with zeros"
+if kind not in ("classes", "counts", "positive", "real", "amounts with zeros"):
+    raise ValueError(f"There is no kind {kind!r}. The line above lists them.")
 y = numbered(raw_y[rows], y_name) if kind == "classes" else raw_y[rows]
 x = numbered(raw_x[rows], x_name) if raw_x.dtype != float else raw_x[rows]
 print(f"{y_name} is of the kind {kind!r}: {len(training)} training rows, and {len(held_out)} held out")
@@ -152,10 +155,10 @@ ml.check("rounded_log_prob", my_rounded_log_prob)
 # %% [markdown]
 # ## The families
 #
-# Three families are not in the helper. The gamma is lesson 13's. The **negative binomial** is a Poisson whose mean is
-# itself drawn from a gamma of shape $k$, so its variance is $\mu + \mu^2 / k$. A **hurdle** gives an exact zero a
-# probability, and any other amount a density. All hurdles score each row in the same one of those two ways, so they can
-# be ranked against each other.
+# Four families are not in the helper. The gamma and the log-normal are lesson 13's. The **negative binomial** is a
+# Poisson whose mean is itself drawn from a gamma of shape $k$, so its variance is $\mu + \mu^2 / k$. A **hurdle** gives
+# an exact zero a probability, and any other amount a density. All hurdles score each row in the same one of those two
+# ways, so they can be ranked against each other.
 
 
 # %%
@@ -242,6 +245,10 @@ ml.check("hurdle_log_prob", my_hurdle_log_prob)
 # Each family below takes raw outputs `z`, with a row for each $x$ and a column for each thing that depends on $x$. It
 # also takes one number `s` for its spread. We scale them by the training data, so that all zeros is a sensible start in
 # any units. To add a family, add a line with its number of columns.
+#
+# `|` joins two dictionaries, and `[kind]` picks one. The t has 4 degrees of freedom. A hurdle's second column is its
+# logit for "not zero", and `amount=amount` makes each hurdle keep its own family. The first class's logit is fixed at
+# 0.
 
 # %%
 centre, spread, classes = y[training].mean(), y[training].std(), int(y.max()) + 1 if kind == "classes" else 0
@@ -318,19 +325,22 @@ losses = {key: ml.nll(model(x[held_out], **best.params), y[held_out], "none") fo
 
 # %% tags=["slide"]
 ranking = sorted((key for key in fits if fits[key][1].converged), key=lambda key: losses[key].mean())
-winner = ranking[0]
+winner = ranking[0]  # or ranking[1], to explore and check the runner-up
 for key in ranking[:6] + [key for key in ranking[6:] if key[1] == "no input"][:1]:
     gaps = losses[key] - losses[winner]
     error = gaps.std(ddof=1) / np.sqrt(len(gaps))
     verdict = "best here" if key == winner else "worse" if gaps.mean() > 2 * error else "too close to call"
-    print(f"{', '.join(key):34}{losses[key].mean():6.2f}   gap {gaps.mean():.2f} ± {error:.2f}   {verdict}")
+    print(f"{', '.join(key):34}{losses[key].mean():6.2f}   gap {gaps.mean():.3f} ± {error:.3f}   {verdict}")
 
 # %% [markdown]
 # These are the best six, and the best with no input. A fit that did not converge has warned you, and is left out.
 #
-# For the households, the leaders all let the spread grow with income, and one split cannot tell them apart. Any of them
-# is far better than having no input. When the top is too close to call, choose the simplest. The winner's own loss is a
+# For the households, the leaders all let the spread grow with income, as a gamma's or a log-normal's does with its
+# mean, and one split cannot tell them apart. Any of them is far better than having no input. The winner's own loss is a
 # little too low, since we chose it by that loss.
+#
+# "Too close to call" does not mean equal. Each gap has its own error, so a larger gap can be the less certain one. Use
+# more rows if you have them, above all before you drop an input, and let the check below help you choose.
 #
 # ### Exercise: the gap
 #
@@ -377,7 +387,7 @@ ml.explore(moved, x[held_out], y[held_out], strength=(0, 2), shift=(-0.5, 0.5))
 # 1. Drag the ring to a strength of 0. How many nats does the loss rise?
 # 2. Press **Go to the best fit**. How far from 1 and 0 do the held-out rows want to be?
 #
-# The rise is the cost of ignoring the input while staying just as sure. For the households, the held-out rows agree
+# The rise is the cost of ignoring the input. For the households, the held-out rows agree
 # closely with the fit. A best strength well below 1 would suggest overfitting. If the winner has no input, the strength
 # does nothing.
 
@@ -419,9 +429,10 @@ for name, feature in features.items():
     )
 
 # %% [markdown]
-# Even with the right model, about one feature in twenty falls outside by chance. One that is far outside tells you what
-# the next family must do. And all of this assumes independent rows. If yours are a series in time, hold out the end of
-# it, and not a random third.
+# Here the richest households spend a little more than the winner expects, so try the runner-up too. Even with the right
+# model, about one feature in twenty falls outside by chance. One that is far outside tells you what the next family
+# must do. And all of this assumes independent rows. If yours are a series in time, hold out the end of it, and not a
+# random third.
 
 # %% [markdown] tags=["slide"]
 # ## Recap

@@ -1,4 +1,4 @@
-"""The calls to scikit-learn that the course lists. Those to PyTorch need `python -m tools.pytorch.check_equivalents`."""
+"""The course's calls to scikit-learn. Those to PyTorch need `python -m tools.pytorch.check_equivalents`."""
 
 from sklearn import metrics
 

@@ -1,8 +1,8 @@
 """axe-core on every kind of page."""
 
 import pytest
-from learner import exercise_on, run, settled
 
+from tests.website.learner import exercise_on, run, settled
 from tools.site.downloads import ROOT
 
 pytestmark = pytest.mark.distribution

@@ -1,7 +1,9 @@
 """Changing and running a lesson's cells in Chromium."""
 
 import pytest
-from learner import (
+from playwright.sync_api import expect
+
+from tests.website.learner import (
     add_after,
     cell_with,
     exercise_cells,
@@ -15,8 +17,6 @@ from learner import (
     without_python,
     write,
 )
-from playwright.sync_api import expect
-
 from tools.lessons.source import find_sources
 from tools.site.parity import compare
 

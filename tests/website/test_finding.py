@@ -6,8 +6,8 @@ from pathlib import Path
 from urllib.parse import quote, urldefrag, urljoin
 
 import pytest
-from learner import without_python
 
+from tests.website.learner import without_python
 from tools.site.moved import MOVED
 
 pytestmark = pytest.mark.distribution

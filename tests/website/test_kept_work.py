@@ -4,9 +4,19 @@ import json
 
 import nbformat
 import pytest
-from learner import add_after, cell_with, exercise_cells, exercise_on, press, run, text_of, without_python, write
 from playwright.sync_api import expect
 
+from tests.website.learner import (
+    add_after,
+    cell_with,
+    exercise_cells,
+    exercise_on,
+    press,
+    run,
+    text_of,
+    without_python,
+    write,
+)
 from tools.lessons.build import lesson_cells
 from tools.lessons.source import find_sources
 from tools.site.extension import exercise_names

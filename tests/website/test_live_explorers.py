@@ -7,10 +7,10 @@ import shutil
 import ipywidgets
 import nbformat
 import pytest
-from learner import numbers, settled
 from nbclient import NotebookClient
 from playwright.sync_api import expect
 
+from tests.website.learner import numbers, settled
 from tools.lessons.source import find_sources, read_cells
 from tools.site.downloads import ROOT
 from tools.site.explorers import live_outputs

@@ -1,8 +1,9 @@
 """The explorers on a small screen, with a finger."""
 
 import pytest
-from learner import PHONE, numbers, settled, touch, without_python
-from lecturer import centre
+
+from tests.website.learner import PHONE, numbers, settled, touch, without_python
+from tests.website.lecturer import centre
 
 pytestmark = pytest.mark.distribution
 

@@ -180,7 +180,7 @@ def check_training_loop() -> int:
 
 
 if __name__ == "__main__":
-    import torch
+    import torch  # type: ignore[import-not-found, unused-ignore]
 
     pytorch = {"nn": torch.nn, "D": torch.distributions}
     print(f"The page of losses: all {check_page_of_losses(pytorch, torch.tensor)} PyTorch calls hold")
