@@ -1,4 +1,4 @@
-"""The website's Python has NumPy and contourpy, and nothing else."""
+"""The website's Python has NumPy, contourpy and latex2mathml, and nothing else."""
 
 import subprocess
 import sys
@@ -15,7 +15,12 @@ import mlteach as ml
 
 x, history = np.linspace(0, 1, 9), {step: np.array([step / 10]) for step in (0, 5, 10)}
 line = lambda x, theta: ml.Normal(theta[0] * x, 1)
-arguments = {"network_training": (line, history, (x, x), (x, x + 1), lambda x: ml.Normal(x, 1))}
+codes = np.column_stack([x, x])
+arguments = {
+    "network_training": (line, history, (x, x), (x, x + 1), lambda x: ml.Normal(x, 1)),
+    "code_to_digit": (lambda h: h @ np.ones((2, 64)), np.ones((9, 64)), codes, np.arange(9), 1),
+    "sampled_cloud": (lambda h, steps: np.array([h, h / steps]), codes, ("a", "b")),
+}
 for name in ml.explorers.__all__:
     scene = inspect.unwrap(getattr(ml.explorers, name))(*arguments.get(name, ()))
     layout, requests = scene.layout(), []

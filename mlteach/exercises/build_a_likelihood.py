@@ -43,6 +43,8 @@ class _WithAnyRightSampler(Exercise):
             result = answer(y, mu, sigma)
             with suppress(Exception):  # it is then compared as it stands
                 log_prob, draws = result
+                if np.allclose(draws, share_family(y, mu, sigma)[1]):
+                    return result
                 many = np.sort(answer(np.resize(y, MANY_DRAWS), mu, sigma)[1])
                 right = expit(mu + sigma * np.array([NormalDist().inv_cdf(level) for level in LEVELS]))
                 if np.shape(draws) == np.shape(y) and np.allclose(
@@ -58,7 +60,8 @@ EXERCISES = [
     _WithAnyRightSampler(
         "share_family",
         share_family,
-        cases=[([0.2, 0.9], 0.5, 2.0), ([0.05, 0.4, 0.7], -1.0, 0.7), ([0.6, 0.98, 0.3, 0.15], 1.5, 1.2)],
+        cases=[([0.2, 0.9], 0.5, 2.0), ([0.05, 0.4, 0.7], -1.0, 0.7), ([0.6, 0.98, 0.3, 0.15], 1.5, 1.5)],
+        fixed=["sigma"],  # near 1, draws cannot tell σ from σ²
         mistakes=[
             (
                 "log_prob gives the density of the logit u, and not of y. Multiply that density by du/dy.",

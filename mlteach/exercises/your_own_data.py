@@ -81,7 +81,7 @@ EXERCISES = [
     Exercise(
         "rounded_log_prob",
         rounded_log_prob,
-        cases=[([0, 1], 0.4, 0.3), ([3, 5, 2], 3.5, 0.8), ([-1, 0, 2, 1], -0.2, 0.5)],
+        cases=[([0, 1], 0.4, 0.3), ([3, 5, 2], 3.5, 0.8), ([-1, 0, 2, 1], -0.2, 0.5), ([0, 4], 4.2, 0.6)],
         mistakes=[
             (
                 "This is the log of the density at y. It is close to the probability only when s is far above 1.",

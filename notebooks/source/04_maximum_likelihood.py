@@ -381,7 +381,7 @@ ml.explorers.settling_surface()
 # Say: The ring is on the sample's star, and away from the truth's.
 # Set: n = 500  # Drag the slider to its right end, and watch the sample's surface settle.
 # Press: Go to the lowest NLL
-# See: KL = 0.002
+# See: KL = 0.0015
 
 # %% [markdown]
 # **Try it.** The dashed circles are contours of the surface of the KL plus $H(Y \mid X)$. They are copied onto the

@@ -382,9 +382,9 @@ ml.explorers.network_training(model, history, training, held_out, truth=lambda x
 # %% [markdown] tags=["notes"]
 # Press: Go to the lowest held-out NLL
 # See: step = 1000
-# See: KL from the truth = 0.034
+# See: KL from the truth = 0.088
 # Set: step = 10000  # Drag a ring along its curve to the end.
-# See: KL from the truth = 0.225
+# See: KL from the truth = 0.177
 # Say: The training loss fell all the way. The late bends chase single points, and the held-out NLL rises with the KL.
 
 # %% [markdown]

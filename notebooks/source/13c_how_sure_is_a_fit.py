@@ -252,8 +252,8 @@ ml.explorers.covarying_estimates()
 # Let two estimates have the errors $\delta_1$ and $\delta_2$. The error of their difference is $\delta_1 - \delta_2$.
 # Square it, and average over repeats of the study:
 #
-# $$\mathbb{E}\big[(\delta_1 - \delta_2)^2\big] = \mathbb{E}\big[\delta_1^2\big] + \mathbb{E}\big[\delta_2^2\big] - 2\, \mathbb{E}[\delta_1
-#   \delta_2]$$
+# $$\mathbb{E}\big[(\delta_1 - \delta_2)^2\big] = \mathbb{E}\big[\delta_1^2\big] + \mathbb{E}\big[\delta_2^2\big]
+#   - 2\, \mathbb{E}[\delta_1 \delta_2]$$
 
 # %% [markdown] tags=["step"]
 # The last average is their **covariance**. It is positive if they tend to err the same way. So **the two variances

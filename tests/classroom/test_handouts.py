@@ -105,7 +105,7 @@ def test_custom_widgets_are_turned_on_in_colab(install, monkeypatch):
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.stem)
 def test_an_nbgrader_source_marks_every_task_and_its_solutions_pass(tmp_path, lesson):
-    [source] = copy(tmp_path, "--only", lesson_number(lesson), "--nbgrader").values()
+    source = copy(tmp_path, "--only", lesson_number(lesson), "--nbgrader")[lesson.name]
     built = nbformat.read(lesson, as_version=4)
     graded = [cell for cell in source.cells if "nbgrader" in cell.metadata]
     assert len(graded) == 3 * len(tagged(built, "exercise")) + len(tagged(built, "derivation"))

@@ -133,6 +133,8 @@ def drive(explorer, expected):
         for end in extremes(control):
             explorer.set(**{name: end})
             frames.append(judge())
+        if name == "angle":  # its ends are one direction
+            frames[0] = first_frame
         assert len(set(frames)) == len(frames), f"{name} does not change the picture"
         reset()
     for corner in product(*map(extremes, controls.values())):

@@ -94,17 +94,13 @@ def test_the_worked_weibull_fit_is_scipys_and_gives_the_numbers_that_it_states()
 
 
 def test_the_projects_worked_solution_gives_the_numbers_that_it_states():
-    found, prose = run_worked_solution("class Reported")
-    mu, reports, deaths = found["mu"], found["reports"], found["deaths"]
+    (deaths,) = ml.datasets.columns("horse_kicks", "deaths")
+    reports = deaths[deaths > 0]
+    found, prose = run_worked_solution("class Reported", reports=reports)
+    mu, missing, error = found["mu"], found["missing"], np.std(found["errors"])
 
     assert mu / (1 - np.exp(-mu)) == pytest.approx(reports.mean(), rel=1e-5)
-    assert (
-        "{mu:.2f}$, and about {missing:.0f} missing cases, perhaps {fewest:.0f} to {most:.0f}".format(**found) in prose
-    )
-    assert found["recovered"] == pytest.approx(0.7, abs=0.03)
-    assert found["from_other_starts"] == pytest.approx([mu, mu], rel=1e-4)
-    assert f"There are {np.sum(reports >= 3)} reports" in prose
-    assert 0.1 < np.mean(np.array(found["large_counts"]) < np.sum(reports >= 3)) < 0.9
+    assert f"{mu:.2f}$, and about {missing:.0f} missing cases, give or take 25 to 30" in prose and 25 < error < 30
     assert f"There were {np.sum(deaths == 0)} zeros" in prose
-    assert found["fewest"] < np.sum(deaths == 0) < found["most"]
+    assert 1 < (np.sum(deaths == 0) - missing) / error < 1.3
     assert f"{reports.mean():.2f}$, twice the mean of the full table, {deaths.mean():.2f}" in prose

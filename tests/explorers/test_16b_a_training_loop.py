@@ -6,8 +6,8 @@ import pytest
 from scipy import stats
 
 import mlteach as ml
-from mlteach.explorers import truth
 from mlteach.explorers.a_training_loop import SLIPS
+from mlteach.explorers.shared import straight_truth as truth
 from tests.explorers.driving import drive, move
 
 

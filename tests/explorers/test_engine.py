@@ -1,7 +1,6 @@
 import gc
 import inspect
 import weakref
-from base64 import b64decode
 from io import BytesIO
 
 import ipywidgets
@@ -58,13 +57,10 @@ def test_an_explorer_is_a_box_whose_sliders_view_and_numbers_move_together():
     assert slider.value == explorer.settings["a"] == 0.5
 
 
-def test_the_backdrop_holds_nothing_that_moves_and_the_still_does():
-    figure = toy().scene.picture
-    (backdrop,) = drawing.backdrops(figure)["panels"]
-    images = [Image.open(BytesIO(png)) for png in (b64decode(backdrop.split(",")[1]), drawing.still(figure))]
-    pixels = [np.asarray(image.convert("RGBA")) for image in images]
-    assert [tuple(each[0, 0, 3:]) for each in pixels] == [(0,), (255,)]
-    assert [np.ptp(each[..., :3], axis=-1).max() > 100 for each in pixels] == [False, True]
+def test_the_still_is_opaque_and_holds_what_moves():
+    pixels = np.asarray(Image.open(BytesIO(drawing.still(toy().scene.picture))).convert("RGBA"))
+    assert pixels[..., 3].min() == 255
+    assert np.ptp(pixels[..., :3], axis=-1).max() > 100
 
 
 def test_a_failure_is_raised_to_code_and_shown_to_a_learner_and_the_next_move_recovers():
@@ -92,14 +88,6 @@ def test_an_interrupted_move_puts_the_slider_back_and_says_so():
     assert "Stopped" in view.frame["message"]
 
 
-def test_a_button_shows_that_it_is_working_until_it_has_finished():
-    seen = []
-    explorer = toy(buttons={"Think": lambda: seen.append(view.working) or {}})
-    view, _, buttons = widgets(explorer)
-    buttons[0].click()
-    assert [*seen, view.working] == [True, False]
-
-
 def test_a_button_never_passes_off_the_end_of_a_slider_as_the_optimum():
     explorer = toy(buttons={"Best": lambda: {"b": 0.1, "a": 3.0}})
     assert press(explorer, "Best") == {"a": 0.5, "b": 0.5}
@@ -113,9 +101,11 @@ def test_a_changed_variable_stops_the_explorer_until_it_is_changed_back(act):
     power = 1
     explorer = toy(loss=lambda a: (a - 0.5) ** power)  # at the start, the power makes no difference
     power = 2
+    explorer._after_cell()
     act(explorer)
     assert "cell again" in explorer.scene.message and explorer.numbers == {}
     power = 1
+    explorer._after_cell()
     act(explorer)
     assert explorer.numbers == {"<1/a>": pytest.approx(-0.3)}
 
@@ -244,9 +234,9 @@ def test_the_bundle_has_a_still_whose_text_stays_text():
 
 def test_the_learners_matplotlib_settings_neither_matter_nor_change():
     figure = ml.explorers.first_look().scene.picture
-    plain = drawing.still(figure), drawing.backdrops(figure)
+    plain = drawing.still(figure)
     with matplotlib.rc_context({"font.size": 30, "font.family": "serif", "figure.facecolor": "black"}):
-        assert (drawing.still(figure), drawing.backdrops(figure)) == plain
+        assert drawing.still(figure) == plain
         assert matplotlib.rcParams["font.size"] == 30
 
 

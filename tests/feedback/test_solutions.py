@@ -72,7 +72,7 @@ def false_claim(exercise, text, mutant, cases, ordinary):
         if EPSILON in text and ml.mistakes.ZERO_LOG_ZERO in exercise.edges:
             return "passes with an epsilon; add a hard case whose result is exactly 0"
         for case, right in cases:
-            if not close(attempt(mutant, case).numbers, right, 100 * exercise.tolerance):
+            if not close(attempt(exercise.to_compare(mutant)[1], case).numbers, right, 100 * exercise.tolerance):
                 return f"passes, but is wrong on {case}; add a case like it"
 
     rules = [rule for rule in [*exercise.rules(), ml.mistakes.FLIPPED_SIGN] if rule.remark in feedback.message]

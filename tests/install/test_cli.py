@@ -59,7 +59,7 @@ def test_copy_writes_the_lessons_and_nothing_else(lessons, tmp_path, capsys):
     assert {path.name: path.read_bytes() for path in folder.iterdir()} == {
         name: (lessons / name).read_bytes() for name in (FIRST, SECOND)
     }
-    assert capsys.readouterr() == (f"Wrote 2 of 2 lessons to {folder}\n", "")
+    assert capsys.readouterr() == (f"Wrote 2 of 2 notebooks to {folder}\n", "")
 
 
 @pytest.mark.parametrize("command", ["copy", "lab"])
@@ -86,7 +86,7 @@ def test_a_learners_file_is_kept_and_named(lessons, launches, tmp_path, capsys, 
     (tmp_path / FIRST).write_text("my work")
     assert cli.main([*options, str(tmp_path)]) == 0
     assert (tmp_path / FIRST).read_text() == "my work"
-    assert capsys.readouterr() == (f"Wrote 1 of 2 lessons to {tmp_path}\nKept the existing {FIRST}\n", "")
+    assert capsys.readouterr() == (f"Wrote 1 of 2 notebooks to {tmp_path}\nKept the existing {FIRST}\n", "")
 
 
 def test_nothing_is_written_through_a_link(lessons, tmp_path):

@@ -14,12 +14,16 @@ FIRST, SECOND = (
     for commit in ("fe39f4a", "bac23f5")
 )
 
-# The first release stated a cause that it had not established. `fit` now says what it observed.
+# The first release stated a cause that it had not established, and the second was hard to read.
+RUNAWAY = (
+    "The search found no finite optimum: the loss keeps falling, or stays level, as w moves on without limit. Labels "
+    "are given a probability of 1, as when classes are separable. Add a prior or more data, simplify the model, or try "
+    "another start."
+)
 CORRECTED = {
     "There is no finite optimum: the loss keeps creeping down as parameters grow without limit, as it does when "
-    "classes are separable. Add data or simplify the model.": "The search found no finite optimum: the loss never "
-    "rises as it takes w further the same way. Labels are given a probability of 1, as when classes are separable. "
-    "Add a prior or more data, simplify the model, or try another start."
+    "classes are separable. Add data or simplify the model.": RUNAWAY,
+    "never rises as it takes w further the same way": "keeps falling, or stays level, as w moves on without limit",
 }
 
 

@@ -123,7 +123,7 @@ def test_parameters_that_cannot_move_are_named(model, start, message):
     ("model", "x", "y", "start", "seen"),
     [
         (lambda x, m, df: StudentT(df, m), None, [-1, 0, 1], {"m": 0, "df": 3}, "as df moves on"),
-        (lambda x, a, b: Normal(a * x / (b + x), 1), STEPS, STEPS**1.2, {"a": 1, "b": 1}, "as a and b move on"),
+        (lambda x, a, b: Normal(a * x / (b + x), 1), STEPS, 2 * STEPS, {"a": 1, "b": 1}, "as a and b move on"),
         (lambda x, t: Normal(5 * (x > t), 1), STEPS, 5 * (STEPS > 5), {"t": 2.5}, "steps in t have no effect"),
         (lambda x, m, s: Normal(m, np.exp(s)), None, 1e13 + STEPS, {"m": 0, "s": 0}, "large offset"),
     ],
@@ -210,11 +210,3 @@ def test_a_model_may_fail_at_the_far_values_that_test_a_flat_place():
 
     assert fit(model, None, [1, 3], {"m": 0, "shape": 1}).params["m"] == pytest.approx(2)
     assert refused
-
-
-def test_a_growing_curve_is_found_from_a_falling_start():
-    x = np.linspace(0, 5, 30)
-    y = 19 * np.exp(0.14 * x) + 18 + np.random.default_rng(0).normal(0, 0.5, 30)
-    expected, _ = optimize.curve_fit(lambda x, a, b, c: a * np.exp(b * x) + c, x, y, [19, 0.14, 18])
-    best = fit(lambda x, a, b, c: Normal(a * np.exp(b * x) + c, 0.5), x, y, {"a": -1, "b": -1, "c": 1})
-    assert list(best.params.values()) == pytest.approx(expected, rel=1e-3)

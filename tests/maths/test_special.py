@@ -32,7 +32,7 @@ import importlib.util, sys
 sys.modules.update(dict.fromkeys(["scipy", "pandas", "matplotlib", "ipywidgets"]))
 sys.modules["mlteach"] = importlib.util.module_from_spec(importlib.util.find_spec("mlteach"))
 import numpy as np
-from mlteach.maths import descent, fitting, surfaces
+from mlteach.maths import fitting, surfaces
 from mlteach.maths.distributions import *
 from mlteach.maths.divergences import conditional_kl, kl
 from mlteach.maths.losses import nll

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tools.lessons.build import lesson_cells
 
-PATIENCE_MS = 120_000
+PATIENCE_MS = 60_000
 PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
 
 
