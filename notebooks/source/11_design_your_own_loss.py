@@ -333,8 +333,8 @@ print(f"Laplace beats normal by {lead.mean():.2f} nats, standard error about {le
 # $$\ell = \mu - y \log \mu + \log y! = e^z - yz + \log y!$$
 
 # %% [markdown] tags=["step"]
-# The last term has no $z$, so $\partial \ell / \partial z = e^z - y = \mu - y$: prediction minus observation, as in
-# binary cross-entropy. With one $\mu$ for all points, these sum to zero at the mean of $y$.
+# The last term has no $z$, so the gradient is $\partial \ell / \partial z = e^z - y = \mu - y$: prediction minus
+# observation, as in binary cross-entropy. With one $\mu$ for all points, these sum to zero at the mean of $y$.
 
 # %% [markdown] tags=["step"]
 # **4. Predict.** Report the probability of each count, or the mode. Since $q(y) / q(y - 1) = \mu / y$, the

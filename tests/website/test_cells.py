@@ -44,11 +44,11 @@ def test_a_reader_can_start_anywhere_and_an_edit_above_is_announced_below(open_p
     stored = below.locator(".live-output").inner_text()
     assert run(below) == stored
 
-    write(above, f"{text_of(above)}\nmse = 4 * mse")
+    write(above, f"{text_of(above)}\nw, mse = 0, np.mean((y - b) ** 2)")
     expect(below.locator(".live-stale")).to_contain_text("Out of date: something above")
     assert "mse" not in text_of(apart := cell_with(page, "import numpy"))
     expect(apart.locator(".live-stale")).to_be_empty()
-    assert run(add_after(below), "round(float(sigma_hat**2 * len(y) / (residuals @ residuals)), 6)") == "4.0"
+    assert run(add_after(below), "bool(np.isclose(sigma_hat**2, np.mean((y - b) ** 2)))") == "True"
     assert below.locator(".live-output").inner_text() != stored
     expect(below.locator(".live-stale")).to_be_empty()
 
@@ -131,7 +131,7 @@ def test_a_verdict_is_about_the_text_on_the_page(open_page):
 def test_a_csv_file_is_read_on_the_page(open_page):
     page = open_page(LESSON)
     cell = add_after(cell_with(page, "import numpy"))
-    write(cell, "ml.datasets.columns('größen.csv')['höhe'].tolist()")
+    write(cell, "ml.datasets.columns('größen.csv', 'höhe')[0].tolist()")
     with page.expect_file_chooser() as chooser:
         press(cell, "Open a CSV file")
     chooser.value.set_files({"name": "größen.csv", "mimeType": "text/csv", "buffer": "höhe\n1.5\n2\n".encode()})

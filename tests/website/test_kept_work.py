@@ -1,6 +1,7 @@
 """A learner's work in the browser's storage, in a saved file and in a downloaded notebook."""
 
 import json
+import re
 
 import nbformat
 import pytest
@@ -66,7 +67,7 @@ def test_work_survives_a_reload_and_shows_as_progress(open_page):
     first = cell_with(page, "import numpy")
     write(first, "# mine")
     write(add_after(first), "# added")
-    option = page.locator(".bd-article details:has(> summary:text-matches('^A\\\\. '))").first
+    option = page.locator(".bd-article details", has=page.get_by_text(re.compile(r"^A\. "))).first
     option.locator("summary").click()
     page.wait_for_function("Object.keys(localStorage).some(key => key.includes('/opened:'))")
     without_python(page)

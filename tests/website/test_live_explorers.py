@@ -19,7 +19,7 @@ from tools.site.runtime import versioned_folder
 pytestmark = pytest.mark.distribution
 
 FIRST_LESSON = f"notebooks/{find_sources()[0].stem}.html"
-TOP_OF_RECAP = "document.querySelector('#recap').getBoundingClientRect().top + scrollY"
+HEIGHTS = "[...document.querySelectorAll('.live-explorer')].map(explorer => explorer.offsetHeight)"
 
 
 def record_of(explorer):
@@ -73,9 +73,9 @@ def assert_agrees_with_kernel(explorer, scene):
 def test_every_explorer_comes_alive_in_place_with_the_kernels_numbers(open_page, lesson_source):
     page = open_page(f"notebooks/{lesson_source.stem}.html")
     page.evaluate("MathJax.startup.promise.then(() => document.fonts.ready).then(() => null)")
-    before = page.evaluate(TOP_OF_RECAP)
+    before = page.evaluate(HEIGHTS)
     explorers = settled(page)
-    assert page.evaluate(TOP_OF_RECAP) == pytest.approx(before, abs=1)
+    assert page.evaluate(HEIGHTS) == pytest.approx(before, abs=1)
     for explorer, scene in zip(explorers, lesson_scenes(lesson_source), strict=True):
         assert_agrees_with_kernel(explorer, scene)
 

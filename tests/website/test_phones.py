@@ -30,8 +30,8 @@ def test_every_explorers_panels_numbers_and_controls_share_one_screen(open_page,
 def test_a_vertical_swipe_scrolls_and_a_tap_or_a_drag_moves(open_page):
     page = open_page(LESSON, **PHONE)
     settled(page)
-    explorer = page.locator(".live-explorer:has([data-pointer], .mlteach-handle):has(image)").first
-    surface = explorer.locator(".mlteach-panel:has(image) .mlteach-plot").first
+    explorer = page.locator(".live-explorer").first
+    surface = explorer.locator(".mlteach-panel", has_text="Mean NLL").locator(".mlteach-plot")
     handle, slider = surface.locator(".mlteach-handle > circle").first, explorer.locator("[type=range]").first
 
     def corner_of(locator):
