@@ -109,7 +109,7 @@ def settling_surface() -> Scene:
         {
             **truth.LINE_SLIDERS,
             "n": Slider("n  pairs", 10, 500, start=10, step=5),
-            "seed": Slider("#  which sample", 1, 20, start=12, step=1),
+            "seed": Slider("#  which sample", 1, 20, start=13, step=1),
         },
         scenery=scenery,
         buttons={"Go to the lowest NLL": lowest, "Go to the truth": lambda: {"w": TRUE_W, "b": TRUE_B}},

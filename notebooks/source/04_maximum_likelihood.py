@@ -377,11 +377,11 @@ ml.explorers.settling_surface()
 
 # %% [markdown] tags=["notes"]
 # Press: Go to the lowest NLL
-# See: KL = 0.103
+# See: KL = 0.069
 # Say: The ring is on the sample's star, and away from the truth's.
 # Set: n = 500  # Drag the slider to its right end, and watch the sample's surface settle.
 # Press: Go to the lowest NLL
-# See: KL = 0.0015
+# See: KL = 0.0002
 
 # %% [markdown]
 # **Try it.** The dashed circles are contours of the surface of the KL plus $H(Y \mid X)$. They are copied onto the
@@ -395,7 +395,8 @@ ml.explorers.settling_surface()
 #
 # The line with the lowest NLL on a small sample fits that sample's noise too, and so has a higher KL than the true
 # line. Its mean NLL is then no fair estimate of the KL plus $H(Y \mid X)$: it tends to be too low, because the line was
-# chosen for making it low. With more data, the two surfaces nearly coincide, and so do their lowest points.
+# chosen for making it low. With more data, the two surfaces nearly coincide, and so do their lowest points. The mean
+# NLL less the KL is then close to $H(Y \mid X)$ everywhere.
 
 # %% [markdown] tags=["slide"]
 # ## The recipe

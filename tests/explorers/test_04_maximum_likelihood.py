@@ -63,9 +63,8 @@ def test_a_large_sample_settles_on_the_kl_plus_the_entropy():
     explorer = move(ml.explorers.settling_surface(), n=500)
     press(explorer, "Go to the lowest NLL")
     assert shown(explorer)["KL"] < 0.005
-    two_standard_errors = 2 * np.sqrt(0.5 / 500)  # at the truth, a row's loss has a variance of one half
     for w, b in [(0.5, 0.5), (1.1, 0.5), (0.8, 0.2), (0.8, 0.8)]:
-        assert shown(move(explorer, w=w, b=b))["mean NLL − KL"] == pytest.approx(ENTROPY, abs=two_standard_errors)
+        assert shown(move(explorer, w=w, b=b))["mean NLL − KL"] == pytest.approx(ENTROPY, abs=0.05)
 
 
 def test_no_sample_or_its_lowest_point_leaves_the_axes():

@@ -172,3 +172,34 @@ def test_hand_out_has_a_page_for_each_slide_with_stills_and_no_answers(at_explor
     assert page.locator(".live-still img:visible").count() == page.locator(".live-explorer").count()
     assert page.locator(".fragment:visible").count() == page.locator(".fragment").count()
     assert page.locator(":is(input, button, .notes, details > p):visible").count() == 0
+
+
+def test_page_down_after_the_last_slide_opens_the_next_deck(open_page):
+    page = open_deck(open_page, DECK)
+    page.keyboard.press("End")
+    for _ in range(1 + current_slide(page).locator(".fragment:not(.visible)").count()):
+        page.keyboard.press("PageDown")
+    page.wait_for_url("**/slides/09_*")
+
+
+def test_a_link_back_into_the_open_deck_shows_no_later_step(open_page):
+    page = open_deck(open_page, DECK)
+    stepped = page.locator(".slides > section:has(.fragment)").first.get_attribute("id")
+    page.keyboard.press("End")
+    page.evaluate("name => void (location.hash = `#/${name}`)", stepped)
+    expect(current_slide(page)).to_have_id(stepped)
+    assert place(page) == (stepped, 0)
+
+
+def test_the_speakers_keys_show_their_effect_in_the_speakers_window(open_page):
+    page = open_deck(open_page, f"{DECK}#/{EXPLORER}")
+    page.keyboard.press("PageUp")
+    with page.expect_popup() as opened:
+        page.keyboard.press("s")
+    speaker = opened.value
+    wait_until_ready(speaker)
+    speaker.keyboard.press("r")
+    expect(speaker.locator("#deck_now details[open]")).to_have_count(1)
+    speaker.keyboard.press("m")
+    expect(speaker.locator("#deck_menu")).to_be_visible()
+    expect(page.locator("#deck_menu")).to_be_hidden()

@@ -48,8 +48,10 @@ def test_own_notebook_becomes_a_live_deck(make_slides, open_page, tmp_path):
         text("# Mine <3\n\n$a_1 < b_1$ and ![a logo](my%20logo.png)", "slide"),
         text("\\begin{align}a &= b \\\\ c &< d\\end{align}", "fragment"),
         text("Say *hello*.", "notes"),
-        code("print('<b>6</b>')\n7", "subslide"),
-        code("import matplotlib.pyplot as plt\nplt.plot([1, 2]);", "slide"),
+        text("## Menu", "subslide"),
+        code("print('<b>6</b>')\n7"),
+        text("## Notes", "slide"),
+        code("import matplotlib.pyplot as plt\nplt.plot([1, 2]);"),
         code("ml.explorers.kl_between_normals()", "slide"),
     )
     assert run.returncode == 0, run.stderr

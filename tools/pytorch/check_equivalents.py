@@ -18,7 +18,7 @@ from scipy.stats import gamma
 from sklearn import metrics, mixture  # type: ignore[import-untyped]
 
 import mlteach as ml
-from tools.lessons.loss_table import FUNCTIONS, read_losses
+from tools.lessons.loss_table import FUNCTIONS, Loss, read_losses
 
 SOURCES = Path(__file__).parents[2] / "notebooks" / "source"
 TABLES, LOOP = SOURCES / "11_design_your_own_loss.py", SOURCES / "16b_a_training_loop.py"
@@ -140,16 +140,18 @@ def check_pytorch_means_and_clamp(table: Table, tensor: Any) -> None:
 
 def check_page_of_losses(library: dict[str, Any], convert: Any = np.asarray) -> int:
     """Run those calls on the page that start with a name in `library`. `convert` makes its arrays."""
+
+    def excess(loss: Loss, call: str, result: str, seed: int) -> float:
+        values = loss.example(seed)
+        arrays = {name: convert(value) if np.ndim(value) else value for name, value in values.items()}
+        return float(np.asarray(eval(call, FUNCTIONS | library | arrays)).mean() - loss.compute(result, values).mean())
+
     checked = 0
     for loss in read_losses():
-        values = loss.example()
-        names = (
-            FUNCTIONS | library | {name: convert(value) if np.ndim(value) else value for name, value in values.items()}
-        )
         for call, result in loss.calls:
             if re.findall(r"\w+", call)[0] in library:
-                given = np.asarray(eval(call, names)).mean()
-                assert_allclose(given, loss.compute(result, values).mean(), rtol=1e-5, err_msg=call)
+                constant = excess(loss, call, result, seed=1) if "C" in loss.formula and result == r"\ell" else 0
+                assert_allclose(excess(loss, call, result, seed=0), constant, atol=1e-5, err_msg=call)
                 checked += 1
     return checked
 
