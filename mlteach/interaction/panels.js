@@ -56,7 +56,8 @@ export class Panel {
   /** The pixels beside the plot: its y axis, and room for the end of its x axis. */
   margin() {
     const parts = [this.sideLabel.offsetHeight, Math.max(0, ...this.ticks[1].map((tick) => tick.offsetWidth))];
-    return { side: parts[0], left: sum(parts), all: sum(parts) + parseFloat(getComputedStyle(this.element).fontSize) };
+    const end = Math.max(parseFloat(getComputedStyle(this.element).fontSize), (this.ticks[0].at(-1)?.offsetWidth ?? 0) / 2);
+    return { side: parts[0], left: sum(parts), end, all: sum(parts) + end };
   }
 
   /** Of two ticks whose words would touch, the later loses them. */
@@ -96,9 +97,9 @@ export const arrange = (picture, panels, height, natural) => {
       scale = Math.min(widest, Math.max(tallest, SMALLEST * natural));
       picture.style.setProperty("--scale", `${scale}`);
       rows.forEach((row, r) => row.forEach(({ element, box }, index) => {
-        const { side, left, all } = margins[r][index];
+        const { side, left, end, all } = margins[r][index];
         const width = all + scale * box[2] + (free[r] - scale * units[r]) / row.length;
-        element.style.cssText += `width:${(99.9 * width) / picture.clientWidth}%;--side:${side}px;--left:${left}px`;
+        element.style.cssText += `width:${(99.9 * width) / picture.clientWidth}%;--side:${side}px;--left:${left}px;--end:${end}px`;
       }));
       const heads = rows.map((row) => Math.max(...row.map(({ title }) => title.offsetHeight)));
       const keys = rows.map((row) => Math.max(...row.map(({ key }) => key)));

@@ -25,9 +25,9 @@ function slider({ name, label, low, high, step, log, decimals }, set) {
   /** @param {number} value */
   function show(value) {
     const fixed = decimals !== null && decimals <= MOST_DECIMALS;
-    shown = fixed ? value.toFixed(decimals).replace(/^-(?=[0.]*$)/, "") : `${Number(value.toPrecision(3))}`;
+    const text = fixed ? value.toFixed(decimals).replace(/^-(?=[0.]*$)/, "") : `${Number(value.toPrecision(3))}`;
     track.value = `${toTrack(value)}`;
-    track.ariaValueText = box.value = shown;
+    if (text !== shown) track.ariaValueText = box.value = shown = text; // or a late frame would wipe what is being typed
   }
 
   /** @param {number} value */
@@ -58,8 +58,8 @@ function slider({ name, label, low, high, step, log, decimals }, set) {
   };
   box.onfocus = box.onclick = () => box.value === shown && box.select();
   box.onchange = () => {
-    if (Number.isNaN(box.valueAsNumber)) box.value = shown;
-    else move(clamp(box.valueAsNumber));
+    if (!Number.isNaN(box.valueAsNumber)) move(clamp(box.valueAsNumber));
+    box.value = shown;
   };
   return { parts: [track, box], show };
 }

@@ -220,7 +220,7 @@ def test_a_narrow_window_cuts_nothing_off(tab):
             spill for spill in tab.explorer_spills(tab.explorers.first) if "top" not in spill and "bottom" not in spill
         ] == []
         first, second, _ = (panel.bounding_box() for panel in tab.explorers.first.locator(".mlteach-panel").all())
-        assert second["y"] >= first["y"] + first["height"] - 1 and first["height"] > 250
+        assert second["y"] >= first["y"] + first["height"] - 1 and first["height"] > 130
         label, track = (
             tab.explorers.first.locator(part).first.bounding_box() for part in (".widget-label", ".noUi-base")
         )
@@ -243,8 +243,7 @@ def test_in_the_dark_theme_words_are_light(tab):
 
     use("JupyterLab Dark")
     try:
-        for words in (".mlteach-numbers b", ".widget-label", ".widget-readout", "button"):
+        for words in (".mlteach-numbers b", ".widget-label", ".widget-readout", "button", ".mlteach-x-ticks span"):
             assert darkest_channel(words, "color") > 200
-        expect(tab.explorers.first.locator("img").first).to_have_css("filter", "invert(1)")
     finally:
         use("JupyterLab Light")

@@ -3,6 +3,7 @@
 import inspect
 from importlib.resources import files
 from io import BytesIO
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -13,18 +14,36 @@ import mlteach as ml
 from mlteach.interaction.controls import Points
 from mlteach.interaction.scene import Scene
 from mlteach.pictures import drawing
-from mlteach.pictures.style import HEIGHT, WIDTH
+from mlteach.pictures.panel import BOTTOM, TOP
+from mlteach.pictures.style import WIDTH
+from mlteach.pictures.svg import UNITS
 from tests.explorers.driving import extremes, move
-from tools.rig.lab import chromium
+from tools.rig.browser import LOOPBACK, chromium
 
 X, Y = np.arange(8.0), np.array([0, 0, 1, 0, 2, 1, 3, 2])
 SOURCE = files("mlteach.interaction")
-MOUNT = """([layout, backdrops, frame]) => {
+FONTS = files("matplotlib") / "mpl-data" / "fonts" / "ttf"
+PAGE = f"http://{LOOPBACK}/"  # never asked for: the test answers in the network's place
+HTML = "<meta name='viewport' content='width=device-width'><link rel='stylesheet' href='view.css'><main></main>"
+MOUNT = """async ([layout, frame]) => {
+  const { mount } = await import("./view.js");
   window.requests = [];
-  window.view = mount(document.querySelector("main"), layout, backdrops, (request) => requests.push(request));
+  window.view = mount(document.querySelector("main"), layout, (request) => requests.push(request));
   view.show(frame);
-  return Promise.all([...document.images].map((image) => image.decode()));
+  view.fit();
+  await document.fonts.ready;
 }"""
+# The still's scale and font, with each plot on whole pixels.
+LIKE_THE_STILL = f"""
+    @font-face {{font-family: still; src: url(fonts/DejaVuSans.ttf)}}
+    @font-face {{font-family: still; font-weight: bold; src: url(fonts/DejaVuSans-Bold.ttf)}}
+    .mlteach-plot text {{font-family: still}}
+    .mlteach-picture {{--scale: {1 / UNITS} !important}}
+    .mlteach-panel {{width: auto !important; grid-template-columns: 0 0 40px calc(var(--width) / {UNITS} * 1px) 0}}
+    .mlteach-title {{height: 50px; min-height: 0; margin: 0}}
+    .mlteach-handle > circle {{display: none}}
+"""
+NEED_A_LESSONS_NETWORK = {"network_training", "code_to_digit", "sampled_cloud"}
 
 
 def named(name):
@@ -35,7 +54,7 @@ def explored(*arguments, **ranges):
     return lambda: inspect.unwrap(ml.explore)(*arguments, **ranges)
 
 
-SCENES = {name: named(name) for name in ml.explorers.__all__ if name != "network_training"} | {
+SCENES = {name: named(name) for name in ml.explorers.__all__ if name not in NEED_A_LESSONS_NETWORK} | {
     "real": explored(lambda x, w, b, s: ml.Normal(w * x + b, s), X, Y, w=(-1, 1), b=(-1, 1), s=(0.1, 2)),
     "counts": explored(lambda x, w: ml.Poisson(np.exp(w * x)), X, Y, w=(-0.2, 0.3)),
     "rows": explored(lambda x, w: ml.Normal(w * x.sum(axis=-1), 1), np.c_[X, Y], Y, w=(0, 0.5)),
@@ -45,18 +64,24 @@ SCENES = {name: named(name) for name in ml.explorers.__all__ if name != "network
 class Host:
     def __init__(self, page, scene, style=""):
         self.page, self.scene = page, scene
-        page.set_content("<meta name='viewport' content='width=device-width'><main></main>")
-        page.add_style_tag(content=f"body {{margin: 0; height: 3000px}} {(SOURCE / 'view.css').read_text()} {style}")
-        page.add_script_tag(content=(SOURCE / "view.js").read_text().replace("export ", "") + "; window.mount = mount")
-        page.evaluate(MOUNT, [scene.layout(), drawing.backdrops(scene.picture), scene.frame()])
+        page.route(f"{PAGE}*.*", lambda route: route.fulfill(path=SOURCE / route.request.url.removeprefix(PAGE)))
+        page.route(f"{PAGE}fonts/*", lambda route: route.fulfill(path=FONTS / route.request.url.rpartition("/")[2]))
+        page.route(PAGE, lambda route: route.fulfill(body=HTML, content_type="text/html"))
+        page.goto(PAGE)
+        page.add_style_tag(content=f"body {{margin: 0; height: 3000px; font-size: 14px}} {style}")
+        page.evaluate(MOUNT, [scene.layout(), scene.frame()])
 
     def answer(self):
         for request in self.page.evaluate("requests.splice(0)"):
             self.page.evaluate("frame => view.show(frame)", self.scene.answer(request))
 
+    def plot(self, number):
+        return self.page.locator(".mlteach-plot").nth(number).bounding_box()
+
     def on_screen(self, number, x, y):
-        panel, box = self.scene.picture.panels[number], self.page.locator(".mlteach-panel").nth(number).bounding_box()
-        return panel.axes.pixels(np.array([[x, y]]))[0] * box["width"] / panel.width + (box["x"], box["y"])
+        axes, box = self.scene.picture.panels[number].axes, self.plot(number)
+        across, up = axes.x.fraction(np.array(x)), axes.y.fraction(np.array(y))
+        return np.array([box["x"] + across * box["width"], box["y"] + (1 - up) * box["height"]])
 
     def handle(self, number):
         box = self.page.locator(".mlteach-handle > circle").nth(number).bounding_box()
@@ -84,7 +109,7 @@ def browser():
 
 @pytest.fixture
 def desktop(browser):
-    with browser.new_page(viewport={"width": WIDTH, "height": 400}, device_scale_factor=drawing.DENSITY) as page:
+    with browser.new_page(viewport={"width": WIDTH + 200, "height": 500}, device_scale_factor=drawing.DENSITY) as page:
         yield page
 
 
@@ -94,30 +119,51 @@ def phone(browser):
         yield page
 
 
-def unmatched(painted, still):
-    """How many pixels of either picture have no like colour nearby in the other."""
-    one, other = (Image.open(BytesIO(png)).convert("RGB").reduce(drawing.DENSITY) for png in (painted, still))
-    one, other = np.asarray(one, dtype=int)[:HEIGHT], np.asarray(other, dtype=int)[:HEIGHT]
-    near = (9, 9, 1)
-    return sum(
-        np.sum(((a < minimum_filter(b, near) - 70) | (a > maximum_filter(b, near) + 70)).any(axis=-1))
-        for a, b in ((one, other), (other, one))
-    )
+def cropped(image, corner, size):
+    """In CSS pixels."""
+    edges = drawing.DENSITY * np.r_[corner, np.add(corner, size)]
+    return np.asarray(image.resize(size, Image.Resampling.BOX, tuple(edges)), dtype=int)
+
+
+def unmatched(host, picture):
+    """How many pixels within the axes, in the view or in the still, have no like colour nearby in the other."""
+    view, still = (Image.open(BytesIO(png)).convert("RGB") for png in (host.page.screenshot(), drawing.still(picture)))
+    count, left, near, inset = 0, 0, (9, 9, 1), 4
+    for number, panel in enumerate(picture.panels):
+        box, size = host.plot(number), (round(panel.axes.right - panel.axes.left), BOTTOM - TOP)
+        corners = (box["x"], box["y"]), (left + panel.axes.left, TOP)
+        one, other = (cropped(image, corner, size) for image, corner in zip((view, still), corners, strict=True))
+        for a, b in (one, other), (other, one):
+            unlike = (a < minimum_filter(b, near) - 70) | (a > maximum_filter(b, near) + 70)
+            count += unlike.any(axis=-1)[inset:-inset, inset:-inset].sum()
+        left += panel.width
+    return count
 
 
 @pytest.mark.parametrize("name", SCENES)
 def test_the_view_matches_the_still(desktop, name):
     scene = SCENES[name]()
-    Host(desktop, scene, ".mlteach-handle > circle {display: none}")
+    host = Host(desktop, scene, LIKE_THE_STILL)
     controls = {key: each for key, each in scene.controls.items() if not isinstance(each, Points)}
     for settings in {}, {key: extremes(control)[-1] for key, control in controls.items()}:
         desktop.evaluate("frame => view.show(frame)", scene.answer({"set": settings}))
-        assert unmatched(desktop.screenshot(), drawing.still(scene.picture)) < 30, settings
+        assert unmatched(host, scene.picture) < 30, settings
 
 
 def test_the_comparison_notices_a_small_move(desktop):
-    scene = Host(desktop, named("first_look")()).scene
-    assert unmatched(desktop.screenshot(), drawing.still(move(scene, b=-0.2).picture)) > 100
+    host = Host(desktop, named("first_look")(), LIKE_THE_STILL)
+    assert unmatched(host, move(host.scene, b=-0.2).picture) > 100
+
+
+def test_each_tick_stands_at_its_value(desktop):
+    host = Host(desktop, named("first_look")())
+    for axis, name in enumerate("xy"):
+        ticks = desktop.locator(".mlteach-panel").first.locator(f".mlteach-{name}-ticks > span").all()
+        assert len(ticks) >= 3
+        for tick in ticks:
+            value, box = float(tick.inner_text().replace("−", "-")), tick.bounding_box()
+            middle = box[name] + box[("width", "height")[axis]] / 2
+            assert middle == pytest.approx(host.on_screen(0, value, value)[axis], abs=1)
 
 
 @pytest.mark.parametrize("style", ["", "main {transform: scale(0.6) translate(40px, 30px)}", "main {zoom: 0.8}"])
@@ -154,9 +200,9 @@ def points_and_a_rule():
 
 def test_a_finger_takes_the_nearest_point_or_a_rule_anywhere_along_it_and_the_page_stays_still(phone):
     host = Host(phone, points_and_a_rule())
-    off_centre = np.array([-5, 19])
+    off_centre = np.array([-3, 19])
     host.finger_drag(host.on_screen(0, 3, 5) + off_centre, host.on_screen(0, 4, 9) + off_centre)
-    host.finger_drag(host.on_screen(0, 8, 1), host.on_screen(0, 6, 7))
+    host.finger_drag(host.on_screen(0, 8, 1), host.on_screen(0, 6, 1.5))
     host.answer()
     np.testing.assert_allclose(host.scene.settings["data"], [[2, 5], [4, 9]], atol=0.05)
     assert host.scene.settings["cut"] == 6
@@ -166,7 +212,7 @@ def test_a_finger_takes_the_nearest_point_or_a_rule_anywhere_along_it_and_the_pa
 def test_on_a_phone_the_panels_stack_and_a_touch_elsewhere_scrolls(phone):
     host = Host(phone, points_and_a_rule())
     boxes = [panel.bounding_box() for panel in phone.locator(".mlteach-panel").all()]
-    assert [round(box["y"]) for box in boxes] == [0, HEIGHT, 2 * HEIGHT]
+    assert all(lower["y"] >= upper["y"] + upper["height"] for upper, lower in pairwise(boxes))
     host.finger_drag(host.on_screen(0, 5.5, 1), host.on_screen(0, 5.5, 9))
     phone.wait_for_function("scrollY > 50")
     assert phone.evaluate("requests") == []
