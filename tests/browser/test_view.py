@@ -39,7 +39,7 @@ LIKE_THE_STILL = f"""
     @font-face {{font-family: still; font-weight: bold; src: url(fonts/DejaVuSans-Bold.ttf)}}
     .mlteach-plot text {{font-family: still}}
     .mlteach-picture {{--scale: {1 / UNITS} !important}}
-    .mlteach-panel {{width: auto !important; grid-template-columns: 0 0 40px calc(var(--width) / {UNITS} * 1px) 0}}
+    .mlteach-panel {{width: auto !important; grid-template-columns: 0 20px 90px calc(var(--width) / {UNITS} * 1px) 20px}}
     .mlteach-title {{height: 50px; min-height: 0; margin: 0}}
     .mlteach-handle > circle {{display: none}}
 """
@@ -109,7 +109,7 @@ def browser():
 
 @pytest.fixture
 def desktop(browser):
-    with browser.new_page(viewport={"width": WIDTH + 200, "height": 500}, device_scale_factor=drawing.DENSITY) as page:
+    with browser.new_page(viewport={"width": WIDTH + 500, "height": 500}, device_scale_factor=drawing.DENSITY) as page:
         yield page
 
 
