@@ -39,7 +39,8 @@ LIKE_THE_STILL = f"""
     @font-face {{font-family: still; font-weight: bold; src: url(fonts/DejaVuSans-Bold.ttf)}}
     .mlteach-plot text {{font-family: still}}
     .mlteach-picture {{--scale: {1 / UNITS} !important}}
-    .mlteach-panel {{width: auto !important; grid-template-columns: 0 20px 90px calc(var(--width) / {UNITS} * 1px) 20px}}
+    .mlteach-panel {{width: auto !important}}
+    .mlteach-panel {{grid-template-columns: 0 20px 90px calc(var(--width) / {UNITS} * 1px) 20px}}
     .mlteach-title {{height: 50px; min-height: 0; margin: 0}}
     .mlteach-handle > circle {{display: none}}
 """

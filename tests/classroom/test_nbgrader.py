@@ -104,7 +104,7 @@ def test_right_wrong_blank_and_endless_submissions_get_their_marks(tmp_path):
     run(tmp_path, "nbgrader", "autograde", "week1", "--Execute.timeout=300")
     submit(tmp_path, "week1", "endless", right | {"mse": "while True:\n        pass"})
     # Only the cells that loop get a short limit, so that a busy machine costs no marks.
-    limits = 'c.Execute.timeout_func = lambda cell: 5 if "my_mse)" in cell.source else 300'
+    limits = 'c.Execute.timeout_func = lambda cell: 5 if "my_mse" in cell.source else 300'
     (tmp_path / "nbgrader_config.py").write_text(limits)
     run(tmp_path, "nbgrader", "autograde", "week1", "--student", "endless")
 

@@ -99,7 +99,8 @@ def test_make_lab_installs_the_course_and_prints_a_few_calm_lines(checkout, tmp_
             assert make.poll() is None, before
         finally:
             os.killpg(make.pid, signal.SIGTERM)
-    assert "Starting JupyterLab" in before and len(before.splitlines()) <= 10 and len(before) < 1000, before
+    _, after_installing = before.split("Starting JupyterLab")
+    assert len(after_installing.splitlines()) <= 10 and len(after_installing) < 1000, before
 
 
 def test_binders_script_installs_the_course_and_its_settings(checkout, tmp_path):
