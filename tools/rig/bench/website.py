@@ -86,11 +86,12 @@ def _frame_rates(page: Page, notebook: Path) -> Iterator[tuple[float, str]]:
 def _slowest_key(page: Page, notebook: Path) -> float:
     """The longest wait in ms from a key or a scroll to the screen, while Python loads and then loops for ever."""
     page.goto(f"notebooks/{notebook.stem}.html")
-    editor = page.locator(".live-exercise textarea").first
-    editor.fill("while True: pass  # ")
-    editor.press("Shift+Enter")
+    page.locator("[data-exercise] .cm-content").first.click()
+    page.keyboard.press("Control+a")
+    page.keyboard.insert_text("while True: pass  # ")
+    page.keyboard.press("Shift+Enter")
     waits = []
-    while not page.locator("[data-verdict]").count():
+    while not page.locator(".live-output .live-problem").count():
         for act in partial(page.keyboard.press, "x"), partial(page.mouse.wheel, 0, 20):
             started = time.perf_counter()
             act()
@@ -98,6 +99,19 @@ def _slowest_key(page: Page, notebook: Path) -> float:
             waits.append(1000 * (time.perf_counter() - started))
         page.wait_for_timeout(100)
     return max(waits)
+
+
+def _last_cell_seconds(page: Page, notebook: Path) -> float:
+    """From Run in the last cell that is no exercise to its output, with Python up but no cell above it run."""
+    _seconds_to_live(page, notebook)
+    cells = page.locator(".live-cell:not([data-exercise]):has(.cm-editor)")
+    cells.first.wait_for(state="attached")
+    page.wait_for_timeout(500)
+    for cell in cells.first, cells.last:  # the first only imports, and starts Python
+        started = time.perf_counter()
+        cell.locator(".live-bar button").first.dispatch_event("click")
+        cell.and_(page.locator("[aria-busy=false]")).wait_for()
+    return time.perf_counter() - started
 
 
 def report(notebooks: list[Path], interact_rate: float) -> None:
@@ -116,6 +130,8 @@ def report(notebooks: list[Path], interact_rate: float) -> None:
                 print(f"Slowest key or scroll while Python loads and loops: {_slowest_key(page, second):.0f} ms.\n")
             with _first_visit(browser, address) as page:
                 rates = sorted(rate for notebook in notebooks for rate in _frame_rates(page, notebook))
+                waits = [[lesson_number(each), f"{_last_cell_seconds(page, each):.1f}"] for each in notebooks]
+    print_table(["lesson", "from Run to the last cell's output, s"], waits)
     middle = median(rate for rate, _ in rates)
     print(f"{len(rates)} drags: a median of {middle:.0f} frames a second, ", end="")
     print(f"{middle / interact_rate:.0f} times `interact`'s {interact_rate:.1f}. The slowest:")
