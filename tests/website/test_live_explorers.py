@@ -46,9 +46,10 @@ def kernel_scenes(cells):
     """Run the cells in this Python, and yield the scene of each explorer before the next cell runs."""
     names = {"__name__": "__main__"}
     for cell in cells:
-        *statements, last = ast.parse(cell).body
-        if not isinstance(last, ast.Expr):
-            statements, last = [*statements, last], ast.parse("None").body[0]
+        statements = ast.parse(cell).body
+        if not statements or not isinstance(statements[-1], ast.Expr):
+            statements += ast.parse("None").body
+        last = statements.pop()
         exec(compile(ast.Module(statements, []), "<cell>", "exec"), names)
         shown = eval(compile(ast.Expression(last.value), "<cell>", "eval"), names)
         if isinstance(shown, ipywidgets.Box):
