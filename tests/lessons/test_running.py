@@ -1,30 +1,16 @@
 """Run each lesson with its solutions filled in. No kernel is started and no still is drawn, since nbval does both."""
 
-import ast
 import io
 from contextlib import redirect_stdout
 
 import nbformat
 import pytest
 
+from tests.lessons.running import run_cell
 from tools.lessons.build import lesson_cells
 from tools.lessons.notes import read_notes, rehearse
 from tools.lessons.outputs import FIT_PROGRESS
 from tools.lessons.source import notebook_path
-
-
-def run_cell(cell, names):
-    """What the cell prints, and the value of its last line."""
-    code = ast.parse(cell.text)
-    last = (
-        code.body.pop().value
-        if code.body and isinstance(code.body[-1], ast.Expr)
-        else ast.parse("None", mode="eval").body
-    )
-    with redirect_stdout(io.StringIO()) as printed:
-        exec(compile(code, cell.origin, "exec"), names)
-        value = eval(compile(ast.Expression(last), cell.origin, "eval"), names)
-    return FIT_PROGRESS.sub("", printed.getvalue()), value
 
 
 def test_solutions_pass_and_change_nothing_else_and_the_speakers_numbers_hold(lesson_source):
@@ -34,7 +20,9 @@ def test_solutions_pass_and_change_nothing_else_and_the_speakers_numbers_hold(le
     for cell, untouched in zip(lesson_cells(lesson_source, solved=True), stored, strict=True):
         if cell.cell_type != "code":
             continue
-        printed, value = run_cell(cell, names)
+        with redirect_stdout(io.StringIO()) as stdout:
+            value = run_cell(cell.text, names, cell.origin)
+        printed = FIT_PROGRESS.sub("", stdout.getvalue())
         if cell.role == "exercise":
             assert repr(value).startswith("Correct"), f"{cell.origin}: {value}"
         else:

@@ -1,6 +1,5 @@
 """The explorers in Chromium, with Python in a worker."""
 
-import ast
 import json
 import shutil
 
@@ -10,6 +9,7 @@ import pytest
 from nbclient import NotebookClient
 from playwright.sync_api import expect
 
+from tests.lessons.running import run_cell
 from tests.website.learner import numbers, settled
 from tools.lessons.source import find_sources, read_cells
 from tools.site.downloads import ROOT
@@ -46,12 +46,7 @@ def kernel_scenes(cells):
     """Run the cells in this Python, and yield the scene of each explorer before the next cell runs."""
     names = {"__name__": "__main__"}
     for cell in cells:
-        statements = ast.parse(cell).body
-        if not statements or not isinstance(statements[-1], ast.Expr):
-            statements += ast.parse("None").body
-        last = statements.pop()
-        exec(compile(ast.Module(statements, []), "<cell>", "exec"), names)
-        shown = eval(compile(ast.Expression(last.value), "<cell>", "eval"), names)
+        shown = run_cell(cell, names)
         if isinstance(shown, ipywidgets.Box):
             yield shown.scene
 
