@@ -156,6 +156,22 @@ def test_a_probability_that_only_rounds_to_one_is_no_minimum(link):
     assert "no finite optimum" in message
 
 
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_most_starts_on_a_saturated_sigmoid_reach_the_optimum():
+    rng, x = np.random.default_rng(0), np.linspace(0, 100, 30)
+
+    def growth(x, top, middle, rate):
+        return top * special.expit(rate * (x - middle))
+
+    y = growth(x, 200, 50, 0.1) + 5 * rng.normal(size=30)
+    expected = optimize.curve_fit(growth, x, y, [200, 50, 0.1])[0]
+    reached = 0
+    for start in rng.uniform(0.9, 1.1, size=(20, 3)):
+        best = fit(lambda x, b, s: Normal(growth(x, *b), np.exp(s)), x, y, {"b": start, "s": 0})
+        reached += np.allclose(best.params["b"], expected, rtol=1e-4)
+    assert reached >= 16
+
+
 def test_a_search_that_creeps_gives_up_early():
     rng, calls = np.random.default_rng(1), []
     x = np.linspace(-2, 2, 60)
@@ -166,7 +182,7 @@ def test_a_search_that_creeps_gives_up_early():
         return Normal(np.tanh(x[:, None] * w + b) @ v + c, np.exp(s))
 
     start = {name: rng.normal(size=3) for name in "wbv"} | {"c": 0, "s": 0}
-    failure(network, x, y, start)
+    assert "gave up" in failure(network, x, y, start)
     assert len(calls) < 150_000  # all 100 rounds take about 400,000
 
 

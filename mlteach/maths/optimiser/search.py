@@ -16,6 +16,8 @@ from mlteach.maths.optimiser.tactics import improve, slide
 
 MOST_ROUNDS = 100
 CREEPING_ROUNDS, CREEPING_FALL = 10, 1e-3  # give up if so many rounds each lower the loss, but by so little in all
+# Rounds from each other start, before the search says that it found a runaway, gives up, or claims a minimum.
+ROUNDS_BEFORE_RUNAWAY, ROUNDS_BEFORE_GIVING_UP, ROUNDS_TO_SETTLE = 1, 2, 8
 # Each tactic is tried when those before it have stalled. A smooth loss needs only the first two.
 TACTICS = ("plain", "nudged", "walls", "coarse")
 MOST_NOISE = 1e-4  # the share of the rows' spread that rounding may take before it hides every slope
@@ -51,7 +53,7 @@ def search(landscape: Landscape, start: Array, bottomless: Callable[[Array], boo
     falls: list[float] = []  # of each round since the last stall
     for _ in range(MOST_ROUNDS):
         if len(falls) >= CREEPING_ROUNDS and sum(falls[-CREEPING_ROUNDS:]) < CREEPING_FALL * here.size:
-            if (lower := _try_restarts(here, first, rng, CREEPING_FALL * here.size)) is None:
+            if (lower := _try_restarts(here, first, rng, CREEPING_FALL * here.size, ROUNDS_BEFORE_GIVING_UP)) is None:
                 break
             found, falls = [lower], []
         elif stalls == len(TACTICS) or (stalls == 2 and _is_level(here)):
@@ -99,10 +101,9 @@ def _examine(here: Preconditioner, first: Preconditioner, rng: np.random.Generat
         return lower
 
     onward = _straight_runaway(here, first.point)
-    if onward is not None and not _is_on_a_floor(here, onward):
-        return Ending("runaway", here, onward)
     if here.weak.any() or onward is not None:
-        if (lower := _try_restarts(here, first, rng, 100 * here.tolerance)) is not None:
+        rounds = ROUNDS_TO_SETTLE if onward is None else ROUNDS_BEFORE_RUNAWAY
+        if (lower := _try_restarts(here, first, rng, 100 * here.tolerance, rounds)) is not None:
             return lower
         if onward is None and not here.flat[here.weak].all():
             onward = _curved_runaway(here, first.point)
@@ -132,7 +133,9 @@ def _try_far_values(here: Preconditioner, insensitive: Any) -> tuple[Array | Non
     return best, had_effect
 
 
-def _try_restarts(here: Preconditioner, first: Preconditioner, rng: np.random.Generator, margin: float) -> Array | None:
+def _try_restarts(
+    here: Preconditioner, first: Preconditioner, rng: np.random.Generator, margin: float, rounds: int
+) -> Array | None:
     """A saddle may be level to third order, and a symmetric start may lead where no step breaks the symmetry.
 
     A valley that runs off to infinity often comes back from the other side, as a × exp(b x) + c does past a line.
@@ -146,7 +149,7 @@ def _try_restarts(here: Preconditioner, first: Preconditioner, rng: np.random.Ge
         origins += [here.point + kick, here.point - kick]
     shaken = first.point + first.units * rng.normal(size=len(first.point)) / 3
     for origin in [*origins, shaken]:
-        point, loss = _settle(here.landscape, origin, first.units)
+        point, loss = _settle(here.landscape, origin, first.units, rounds)
         if loss < here.loss - margin:
             return point
     return None
@@ -201,7 +204,8 @@ def _curved_runaway(here: Preconditioner, start: Array) -> Array | None:
 
     def refitted(factor: float) -> tuple[Array, float]:
         point = np.where(held, factor * here.point, here.point)
-        point[~held], loss = _settle(here.landscape.holding(point, held), point[~held], here.units[~held])
+        others = here.landscape.holding(point, held)
+        point[~held], loss = _settle(others, point[~held], here.units[~held], ROUNDS_TO_SETTLE)
         return point, loss - here.loss
 
     further, rise = refitted(2)
@@ -232,12 +236,12 @@ def _is_on_a_floor(here: Preconditioner, onward: Array) -> bool:
     return False
 
 
-def _settle(landscape: Landscape, point: Array, units: Array) -> tuple[Array, float]:
+def _settle(landscape: Landscape, point: Array, units: Array, rounds: int) -> tuple[Array, float]:
     """Where a few plain rounds lead from another start, and the loss there."""
     landscape = landscape.ignoring_errors()
     if not np.isfinite(loss := float(landscape.rows(point).mean())):
         return point, np.inf
-    for _ in range(8):
+    for _ in range(rounds):
         here = Preconditioner(landscape, point, units)
         found = improve(here, "plain", np.random.default_rng(0))
         point, units = found[-1] if found else point, here.units
