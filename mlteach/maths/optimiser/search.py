@@ -16,8 +16,9 @@ from mlteach.maths.optimiser.tactics import improve, slide
 
 MOST_ROUNDS = 100
 CREEPING_ROUNDS, CREEPING_FALL = 10, 1e-3  # give up if so many rounds each lower the loss, but by so little in all
-# Rounds from each other start, before the search says that it found a runaway, gives up, or claims a minimum.
-ROUNDS_BEFORE_RUNAWAY, ROUNDS_BEFORE_GIVING_UP, ROUNDS_TO_SETTLE = 1, 2, 8
+ROUNDS_TO_SETTLE = 8  # for a restart or a refit
+ROUNDS_BEFORE_RUNAWAY = 1  # for a restart, once a straight way on is level: a runaway or a floor
+ROUNDS_BEFORE_GIVING_UP = 2  # for a restart of a search that creeps
 # Each tactic is tried when those before it have stalled. A smooth loss needs only the first two.
 TACTICS = ("plain", "nudged", "walls", "coarse")
 MOST_NOISE = 1e-4  # the share of the rows' spread that rounding may take before it hides every slope
