@@ -1,8 +1,8 @@
-"""The explorers on a small screen, with a finger."""
+"""The explorers and cells on a small screen, with a finger."""
 
 import pytest
 
-from tests.website.learner import PHONE, numbers, settled, touch, without_python
+from tests.website.learner import PHONE, cell_with, finished, numbers, settled, touch, without_python, write
 from tests.website.lecturer import centre
 
 pytestmark = pytest.mark.distribution
@@ -53,3 +53,10 @@ def test_a_vertical_swipe_scrolls_and_a_tap_or_a_drag_moves(open_page):
     assert centre(handle) == pytest.approx((x + 16, y + 24), abs=4)
     assert effect(corner_of(surface), (0, 0)) == (False, True)
     assert effect(centre(in_view(slider)), (-40, 0)) == (False, True)
+
+
+def test_one_tap_runs_a_long_cell_that_is_being_edited(open_page):
+    cell = cell_with(open_page(LESSON, **PHONE), "import numpy")
+    write(cell, "total = 0\n" + "total += 1\n" * 12 + "total")
+    cell.get_by_role("button", name="Run", exact=True).tap()
+    assert finished(cell) == "12"
