@@ -99,7 +99,7 @@ def fit(
         objective.require_valid_start()
         points, ending = search(objective.landscape(), objective.start, lambda point: _is_bottomless(objective, point))
         require_no_underflow(objective.prediction(points[-1]), objective.y)  # or that wall would decide the result
-        converged = ending.kind in ("minimum", "wall", "floor", "unused")
+        converged = ending.converged
         curvature = Curvature(objective, ending.here) if converged else None
         loss = float(objective.data_losses(points[-1]).sum() / objective.count)
         checked = points[-1:] if converged else [points[0], points[len(points) // 8], points[len(points) // 2]]

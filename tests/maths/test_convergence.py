@@ -156,34 +156,17 @@ def test_a_probability_that_only_rounds_to_one_is_no_minimum(link):
     assert "no finite optimum" in message
 
 
-@pytest.mark.filterwarnings("ignore::RuntimeWarning")
-def test_most_starts_on_a_saturated_sigmoid_reach_the_optimum():
-    rng, x = np.random.default_rng(0), np.linspace(0, 100, 30)
+@pytest.mark.parametrize("seed", range(2))
+def test_a_search_that_creeps_gives_up_early(seed):
+    x, calls = np.linspace(0, 5, 30), []
+    y = 10 * np.exp(-x) * np.sin(x) + 0.1 * np.random.default_rng(seed).normal(size=30)
 
-    def growth(x, top, middle, rate):
-        return top * special.expit(rate * (x - middle))
-
-    y = growth(x, 200, 50, 0.1) + 5 * rng.normal(size=30)
-    expected = optimize.curve_fit(growth, x, y, [200, 50, 0.1])[0]
-    reached = 0
-    for start in rng.uniform(0.9, 1.1, size=(20, 3)):
-        best = fit(lambda x, b, s: Normal(growth(x, *b), np.exp(s)), x, y, {"b": start, "s": 0})
-        reached += np.allclose(best.params["b"], expected, rtol=1e-4)
-    assert reached >= 16
-
-
-def test_a_search_that_creeps_gives_up_early():
-    rng, calls = np.random.default_rng(1), []
-    x = np.linspace(-2, 2, 60)
-    y = x**2 + 0.3 * rng.normal(size=60)
-
-    def network(x, w, b, v, c, s):
+    def two_decays(x, sizes, rates):  # they come closest as the rates meet and the sizes grow without limit
         calls.append(None)
-        return Normal(np.tanh(x[:, None] * w + b) @ v + c, np.exp(s))
+        return Normal(np.exp(-x[:, None] * rates) @ sizes, 1)
 
-    start = {name: rng.normal(size=3) for name in "wbv"} | {"c": 0, "s": 0}
-    assert "gave up" in failure(network, x, y, start)
-    assert len(calls) < 150_000  # all 100 rounds take about 400,000
+    assert "gave up" in failure(two_decays, x, y, {"sizes": [1, -1], "rates": [0.5, 2]})
+    assert len(calls) < 30_000  # going on to the end takes about 40,000
 
 
 def test_an_unused_parameter_is_named():

@@ -1,4 +1,8 @@
-"""BFGS in NumPy alone, so that a fit takes the same steps in a notebook and in the browser, which has no SciPy."""
+"""BFGS in NumPy alone, so that a fit takes the same steps in a notebook and in the browser, which has no SciPy.
+
+Which of several minima a start leads to depends on every step. The constants here and in ``backtrack`` are SLSQP's,
+so that a start leads where it did in the releases that called SciPy.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,6 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlteach.maths.checks.inputs import Array
+from mlteach.maths.optimiser.steps import Line, LineSearch, backtrack
+
+HIGHEST_RISE = 1e3  # stands for an infinite loss too, so that a parabola can be put through it
 
 
 @dataclass
@@ -29,37 +36,35 @@ class Kinks:
 
 
 def minimise(
-    smooth: Callable[[Array], float], gradient_at: Callable[[Array], Array], kinks: Kinks, tolerance: float
+    smooth: Callable[[Array], float],
+    gradient_at: Callable[[Array], Array],
+    kinks: Kinks,
+    tolerance: float,
+    line_search: LineSearch,
 ) -> None:
-    """Go downhill from zero on smooth + kinks.penalty, until the next step promises a fall below the tolerance."""
+    """Go downhill from zero on smooth + kinks.penalty, until a step promises or brings a fall below the tolerance."""
+
+    def loss_at(point: Array) -> float:
+        return min(smooth(point) + kinks.penalty(point), HIGHEST_RISE)
+
     point, identity = np.zeros(kinks.normals.shape[1]), np.eye(kinks.normals.shape[1])
-    value, gradient, inverse_hessian = smooth(point) + kinks.penalty(point), gradient_at(point), identity
+    value, gradient, inverse_hessian = loss_at(point), gradient_at(point), identity
     forces = np.zeros(len(kinks.low))
-    for _ in range(20 + 20 * len(point)):
+    for _ in range(20 + (10 if line_search is backtrack else 20) * len(point)):
         pushes = kinks.normals @ inverse_hessian
         forces = _least_in_box(pushes @ kinks.normals.T, pushes @ gradient - kinks.distances(point), kinks, forces)
         net_gradient = gradient + forces @ kinks.normals
         direction = -inverse_hessian @ net_gradient
-        slope = gradient @ direction + kinks.penalty(point + direction) - kinks.penalty(point)
+        slope = float(gradient @ direction) + kinks.penalty(point + direction) - kinks.penalty(point)
         if not slope < -tolerance:
             return
-        # Bisect for a length at which the loss falls enough and the slope has eased: Wolfe's two conditions.
-        too_short, too_long, length = 0.0, np.inf, 1.0
-        for _ in range(30):
-            step = length * direction
-            new_value = smooth(point + step) + kinks.penalty(point + step)
-            if not new_value < value + 1e-4 * length * slope:
-                too_long = length
-            elif (new_gradient := gradient_at(point + step)) @ direction < 0.9 * slope and not forces.any():
-                too_short = length
-            else:
-                break
-            length = min((too_short + too_long) / 2, 2 * length)
-        else:
+        line = Line(loss_at, gradient_at, point, direction, value, slope, may_lengthen=not forces.any())
+        length, new_value, new_gradient = line_search(line)
+        if abs(new_value - value) < tolerance:
             return
-        change, expected = new_gradient - gradient, -length * net_gradient
-        if step @ change < 0.1 * step @ expected:  # Powell's damping keeps the inverse Hessian positive definite
-            change += (0.1 * step @ expected - step @ change) / (step @ expected - step @ change) * (expected - change)
+        step, change, expected = length * direction, new_gradient - gradient, -length * net_gradient
+        if step @ change < 0.2 * step @ expected:  # Powell's damping keeps the inverse Hessian positive definite
+            change += (0.2 * step @ expected - step @ change) / (step @ expected - step @ change) * (expected - change)
         projection = identity - np.outer(step, change) / (step @ change)
         inverse_hessian = projection @ inverse_hessian @ projection.T + np.outer(step, step) / (step @ change)
         point, value, gradient = point + step, new_value, new_gradient

@@ -4,7 +4,7 @@ import numpy as np
 
 from mlteach.maths.checks.support import support_of
 from mlteach.maths.optimiser.objective import Objective
-from mlteach.maths.optimiser.search import Ending
+from mlteach.maths.optimiser.verdict import Ending
 
 MESSAGES = {
     "minimum": "Converged: no nearby step lowers the loss.",

@@ -7,7 +7,18 @@ import numpy as np
 
 from mlteach.maths.checks.inputs import Array
 from mlteach.maths.optimiser.bfgs import Kinks, minimise
-from mlteach.maths.optimiser.preconditioner import Preconditioner, slopes_along
+from mlteach.maths.optimiser.preconditioner import Landscape, Preconditioner, slopes_along
+from mlteach.maths.optimiser.steps import LineSearch, backtrack, backtrack_cautiously, bisect
+
+# Each tactic's line search, and a factor for the spacing of its differences. Tiny differences seldom straddle a kink;
+# wide ones see through a model that computes in float32.
+SETTINGS: dict[str, tuple[LineSearch, float]] = {
+    "plain": (backtrack, 1),
+    "cautious": (backtrack_cautiously, 1),
+    "nudged": (backtrack, 0.02),
+    "kinks": (bisect, 0.02),
+    "coarse": (bisect, 1e5),
+}
 
 
 class _Run:
@@ -29,7 +40,7 @@ class _Run:
             self.found.append(point)
         return float((loss - self.here.loss) / self.here.size)
 
-    def descend(self, visit: Callable[[Array], float], walls: list[Array]) -> None:
+    def descend(self, visit: Callable[[Array], float], walls: list[Array], line_search: LineSearch) -> None:
         landscape, count = self.here.landscape, len(walls)
         penalised = landscape.l1_weights > 0
         weights = landscape.l1_weights[penalised] / self.here.size
@@ -44,22 +55,37 @@ class _Run:
             inside = step * (1 - 1e-5) if walls else step
             return slopes_along(lambda s: self.rise(s) - kinks.penalty(s), inside, self.axes, self.spacing)
 
-        minimise(lambda step: visit(step) - kinks.penalty(step), gradient, kinks, max(1e-14, self.here.noise / 10))
+        tolerance = max(1e-14, self.here.noise / 10)
+        minimise(lambda step: visit(step) - kinks.penalty(step), gradient, kinks, tolerance, line_search)
 
 
 def improve(here: Preconditioner, tactic: str, rng: np.random.Generator) -> list[Array]:
     """Run the optimiser from here, and return each point at which it beat the lowest loss so far."""
     origin, basis = here.point, here.basis
-    if tactic == "nudged":  # this may be a saddle
+    if tactic in ("nudged", "kinks"):  # this may be a saddle, or lie on a kink
         origin = origin + here.units * rng.normal(size=len(origin)) / 1e3
         if np.isfinite(here.rows(origin)).all():
             basis = Preconditioner(here.landscape, origin, here.units).basis
-    # Tiny differences seldom straddle a kink; wide ones see through a model that computes in float32.
-    run = _Run(here, origin, basis, np.sqrt(here.noise) * {"nudged": 0.02, "coarse": 1e5}.get(tactic, 1))
-    run.descend(run.visit, [])
+    line_search, spacing = SETTINGS[tactic]
+    run = _Run(here, origin, basis, np.sqrt(here.noise) * spacing)
+    run.descend(run.visit, [], line_search)
     for stride in np.vstack([run.axes, -run.axes]) / 2:  # rounding error can hide a slope from small steps
         run.visit(stride)
     return run.found
+
+
+def settle(landscape: Landscape, point: Array, units: Array, tactic: str, rounds: int) -> tuple[Array, float]:
+    """Where a few rounds of one tactic lead from another start, and the loss there."""
+    landscape = landscape.ignoring_errors()
+    if not np.isfinite(loss := float(landscape.rows(point).mean())):
+        return point, np.inf
+    for _ in range(rounds):
+        here = Preconditioner(landscape, point, units)
+        found = improve(here, tactic, np.random.default_rng(0))
+        point, units = found[-1] if found else point, here.units
+        if (loss := float(landscape.rows(point).mean())) > here.loss - here.tolerance:
+            break
+    return point, loss
 
 
 def _inside_walls(here: Preconditioner, start: Array) -> Preconditioner | None:
@@ -101,6 +127,6 @@ def slide(here: Preconditioner, start: Array) -> list[Array]:
 
     for _ in range(10 + 4 * len(start)):
         with suppress(_NewWall):
-            run.descend(objective, walls)
+            run.descend(objective, walls, bisect)
             break
     return run.found
