@@ -97,10 +97,12 @@ def test_log_prob_gets_the_kind_of_y_that_it_was_written_for(formula):
     assert explorer.children
 
 
-def test_a_probability_above_one_is_no_step():
-    y = np.random.default_rng(0).binomial(20, 0.2, 100)
+@pytest.mark.parametrize("seed", [0, 38, 88])
+def test_a_probability_above_one_or_a_fall_by_rounding_is_no_step(seed):
+    y = np.random.default_rng(seed).binomial(20, 0.2, 100)
     with pytest.warns(RuntimeWarning, match="did not converge"):
         result = ml.fit(lambda x, r, mu: stats.nbinom(r, r / (r + mu)), None, y, {"r": 1, "mu": 1})
+    assert y.var() < y.mean()  # so no negative binomial beats its limit, the Poisson
     assert result.nll == pytest.approx(-stats.poisson.logpmf(y, y.mean()).mean(), abs=1e-3)
 
 

@@ -43,7 +43,8 @@ def describe(objective: Objective, ending: Ending, is_normalised: bool) -> str:
         elif not values.discrete and least < np.log(1e-6 * spread):
             kind = "spike"
         else:
-            kind, concerns = "noisy", ending.here.rounding >= ending.here.rounding.max() / 10
+            rounding = ending.here.rounding()
+            kind, concerns = "noisy", rounding >= rounding.max() / 10
     names = objective.names(concerns)
     return MESSAGES[kind].format(
         names=names,

@@ -1,6 +1,6 @@
 """The loss as a search sees it: a function of one vector, measured in coordinates that need no units."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
@@ -14,6 +14,7 @@ LEAST_FALL = 1e-9  # nats: a smaller fall of the mean loss is no progress
 WEAK_RESPONSE = 1e-3  # of the rows to a unit step: below this, short steps cannot tell a minimum from a long valley
 NO_RESPONSE = 1e-11  # the least that central differences can tell from rounding
 LEVEL_RISE = 3e-11  # over a step of 1e-6, a bowl rises by about 1e-12 and a kink by about 1e-6
+ULPS = (1, 3, 7, 20, 50, 150, 400)  # rounding can make the loss a staircase, on which the least moves show nothing
 
 
 @dataclass
@@ -57,8 +58,7 @@ class Preconditioner:
         self.size = max(1.0, self.loss if self.loss > 1e3 else float(abs(self.losses - self.loss).mean()))
         axes = np.eye(len(point))
         self.units = np.array([self._unit(axis, guess) for axis, guess in zip(axes, guessed_units, strict=True)])
-        self.rounding = np.nan_to_num([self.change(axis * np.spacing(point)) for axis in axes], posinf=0)
-        self.noise = max(1e-16, float(self.rounding.max()))
+        self.noise = max(1e-16, float(self.rounding(lengths=[1]).max()))
         self.tolerance = max(LEAST_FALL, self.noise * self.size, 1e-13 * abs(self.loss))
 
         # Find the directions to which the rows respond most and least. A second look, with longer steps along the
@@ -88,6 +88,12 @@ class Preconditioner:
     def changes(self, step: float) -> Array:
         """The change for a step of so many units in each parameter alone."""
         return np.array([self.change(move) for move in np.diag(step * self.units)])
+
+    def rounding(self, lengths: Sequence[int] = ULPS) -> Array:
+        """For each parameter, the most change per unit in its last place, over moves of these lengths."""
+        least_moves = np.diag(np.spacing(self.point))
+        changes = [[self.change(length * move) / length for move in least_moves] for length in lengths]
+        return np.asarray(np.nan_to_num(changes, posinf=0).max(axis=0))
 
     def blocked(self, steps: Array) -> Any:
         """Which parameters have an invalid value their step away."""

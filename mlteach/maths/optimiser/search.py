@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from mlteach.maths.checks.inputs import Array
-from mlteach.maths.optimiser.preconditioner import Landscape, Preconditioner
+from mlteach.maths.optimiser.preconditioner import ULPS, Landscape, Preconditioner
 from mlteach.maths.optimiser.tactics import improve, settle, slide
 from mlteach.maths.optimiser.verdict import Ending, examine, pinned_parameters
 
@@ -25,13 +25,13 @@ MOST_NOISE = 1e-4  # the share of the rows' spread that rounding may take before
 def search(landscape: Landscape, start: Array, bottomless: Callable[[Array], bool]) -> tuple[list[Array], Ending]:
     """Return the improving points from ``start`` on. ``bottomless`` tells a point whose loss is absurdly low."""
     first, rng = Preconditioner(landscape, start, np.ones(len(start))), np.random.default_rng(0)
-    path, ending = _descend([start], first, first, rng, bottomless)
+    path, ending = _clear_of_noise(*_descend([start], first, first, rng, bottomless))
     origins = _worth_another_try(path, ending, first)
     tries = [settle(landscape, origin, first.units, "cautious", CAUTIOUS_ROUNDS) for origin in origins]
     point, loss = min(tries, key=lambda found: found[1], default=(start, np.inf))
     if loss < ending.here.loss - 100 * ending.here.tolerance:
         there = Preconditioner(landscape, point, first.units)
-        other_path, other = _descend([*path, point], there, first, rng, bottomless)
+        other_path, other = _clear_of_noise(*_descend([*path, point], there, first, rng, bottomless))
         if other.converged or not ending.converged:  # a mixture's lowest loss is a spike, which is no improvement
             return other_path, other
     return path, ending
@@ -74,7 +74,7 @@ def _descend(
         if bottomless(here.point):
             return path, Ending("bottomless", here, _still_moving(path, here))
         if here.noise > MOST_NOISE:
-            return _before_the_noise(path, here), Ending("noisy", here, _still_moving(path, here))
+            break
         if (fall := before - here.loss) > here.tolerance:
             stalls, falls = 0, [*falls, fall]
         else:
@@ -82,13 +82,23 @@ def _descend(
     return path, Ending("unfinished", here, _still_moving(path, here))
 
 
+def _clear_of_noise(path: list[Array], ending: Ending) -> tuple[list[Array], Ending]:
+    """Leave out the last points of a failed search, if their loss may have fallen by rounding alone."""
+    here = ending.here
+    if ending.converged or ending.kind == "bottomless" or here.rounding().max() <= MOST_NOISE:
+        return path, ending
+    return _before_the_noise(path, here), Ending("noisy", here, _still_moving(path, here))
+
+
 def _before_the_noise(path: list[Array], here: Preconditioner) -> list[Array]:
-    """Leave out the last points, whose loss may have fallen by rounding alone."""
-    for end in range(len(path), 1, -1):
-        point = path[end - 1]
-        nearby = [here.rows(point + ulps * np.spacing(point)) for ulps in (0, 1, 3, 7)]
-        if np.ptp(nearby, axis=0).mean() < MOST_NOISE * here.size:
-            return path[:end]
+    """The path as far as its losses can be trusted, which may be part of the way along one long step."""
+    for end in range(len(path) - 1, 0, -1):
+        for share in (1, 1e-3, 1e-6):
+            point = (1 - share) * path[end - 1] + share * path[end]
+            nearby = [here.rows(point + ulps * np.spacing(point)) for ulps in (0, *ULPS)]
+            is_lower = nearby[0].mean() < here.rows(path[end - 1]).mean()
+            if is_lower and np.ptp(nearby, axis=0).mean() < MOST_NOISE * here.size:
+                return [*path[:end], point]
     return path[:1]
 
 
