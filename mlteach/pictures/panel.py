@@ -283,15 +283,14 @@ class Panel:
         self._key(heights)
 
     def _key(self, heights: Array) -> None:
-        edges = np.linspace(self.axes.left, self.axes.right, len(heights) + 2)
-        top, bottom = KEY_TOP, _KEY_BOTTOM
+        edges = self.axes.x.value(np.linspace(0, 1, len(heights) + 2))
+        top, middle, bottom = self.axes.y.value((BOTTOM - np.linspace(KEY_TOP, _KEY_BOTTOM, 3)) / (BOTTOM - TOP))
         for (left, right), shade in zip(pairwise(edges), SURFACE_BANDS, strict=False):
-            swatch = self.axes.values(np.array([(left, top), (right, top), (right, bottom), (left, bottom)]))
+            swatch = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
             self._add("path", swatch, shade, filled=True, clipped=False)
         for edge, height in list(zip(edges[1:], heights, strict=False))[1::2]:
             text = f"{height + 0:.{5 if abs(height) < 1e5 else 1}g}".replace("-", "−").replace("e+0", "e")
-            ((x, y),) = self.axes.values(np.array([(edge, (top + bottom) / 2)]))
-            self.note(x, y, text)
+            self.note(edge, middle, text)
 
     def aspect(self) -> float:
         """How many units of x are as long on the screen as one unit of y."""

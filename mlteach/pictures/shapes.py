@@ -1,6 +1,7 @@
 """Marks as outlines in pixels. The live view and the still both draw these, so they agree."""
 
 from dataclasses import replace
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
@@ -65,13 +66,13 @@ def outlined(mark: Mark, pixels: Array) -> Mark:
 
 def shapes(marks: list[Mark], axes: Axes) -> list[Mark]:
     """The marks in pixels, from the lowest to the topmost."""
-    placed = []
-    for mark in sorted(marks, key=lambda mark: (not mark.clipped, mark.layer)):
-        pixels = axes.pixels(mark.points)
-        with np.errstate(invalid="ignore"):  # an infinite point becomes a gap
-            pixels /= np.maximum(1, np.abs(pixels).max(axis=1, keepdims=True) / _FARTHEST)
-        placed.append(outlined(mark, pixels))
-    return placed
+    marks = sorted(marks, key=lambda mark: (not mark.clipped, mark.layer))
+    # All at once, because a call to NumPy costs more than a short mark's arithmetic.
+    pixels = axes.pixels(np.concatenate([np.empty((0, 2)), *(mark.points for mark in marks)]))
+    with np.errstate(invalid="ignore"):  # an infinite point becomes a gap
+        pixels /= np.maximum(1, np.maximum(*np.abs(pixels).T) / _FARTHEST)[:, None]
+    ends = accumulate(len(mark.points) for mark in marks)
+    return [outlined(mark, pixels[end - len(mark.points) : end]) for mark, end in zip(marks, ends, strict=True)]
 
 
 def swatch(mark: Mark) -> Mark:
@@ -87,6 +88,6 @@ def swatch(mark: Mark) -> Mark:
 
 def pen_strokes(points: Array) -> tuple[Array, NDArray[np.bool_]]:
     """The points without their gaps, and which of them start a new stroke."""
-    drawn = ~np.isnan(points).any(axis=1)
+    drawn = ~(np.isnan(points[:, 0]) | np.isnan(points[:, 1]))
     after_gap = np.concatenate([[True], ~drawn])[:-1]
     return points[drawn], after_gap[drawn]

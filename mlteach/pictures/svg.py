@@ -25,12 +25,12 @@ def paint(colour: str) -> str:
 
 
 def _path_data(pixels: Array) -> str:
-    """Each stroke is given by its short steps from point to point."""
+    """The path is given by its short steps from point to point."""
     points, starts = pen_strokes(pixels)
     units = np.rint(UNITS * points).astype(int)
-    units[1:] -= np.where(starts[1:, None], 0, units[:-1])
-    commands = zip(starts.tolist(), units.tolist(), strict=True)
-    return "".join([f"{'M' if start else 'l'}{x} {y}" for start, (x, y) in commands]).replace(" -", "-")
+    units[1:] = units[1:] - units[:-1]
+    template = "".join(["m%d %d" if start else "l%d %d" for start in starts.tolist()])  # quicker than an f-string each
+    return (template % tuple(units.ravel().tolist())).replace(" -", "-")
 
 
 def _path(shape: Mark) -> Element:
