@@ -13,6 +13,7 @@
 # [lesson 04](04_maximum_likelihood.ipynb), and surprise and cross-entropy from [lesson 01](01_kl_divergence.ipynb).
 
 # %%
+import textwrap
 import warnings
 
 import numpy as np
@@ -495,7 +496,8 @@ ml.explorers.logit_scale()
 # %%
 with warnings.catch_warnings(record=True, action="always") as caught:
     result = ml.fit(logistic, [-2, -1, 1, 2], [0, 0, 1, 1], start={"w": 0, "b": 0})
-print(f"converged: {result.converged}\nwarning: {caught[0].message}")
+print(f"converged: {result.converged}")
+print(textwrap.fill(f"warning: {caught[0].message}"))
 
 # %% [markdown]
 # Four points are no grounds for certainty. The usual remedies are to stop when the held-out loss stops falling, or to
