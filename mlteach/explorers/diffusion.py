@@ -101,7 +101,8 @@ def model_log_density(steps: int) -> tuple[Array, Array]:
     for high, low in pairwise(levels(steps)):
         centres, width = _step(h, best_denoiser(h, high), high, low)
         h = np.linspace(-1, 1, 281) * (2.3 + 4 * low)
-        mass = np.exp(-(((h[:, None] - centres) / width) ** 2) / 2) @ (mass / mass.sum())
+        left = np.exp(-(((h[: len(h) // 2 + 1, None] - centres) / width) ** 2) / 2) @ (mass / mass.sum())
+        mass = np.concatenate([left, left[-2::-1]])  # the walk is symmetric about 0
     with np.errstate(divide="ignore"):
         terms = np.log(mass / mass.sum()) + Normal(best_denoiser(h, LOWEST), LOWEST).log_prob(y[:, None])
     return y, np.logaddexp.reduce(terms, axis=1)
