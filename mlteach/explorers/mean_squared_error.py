@@ -10,6 +10,7 @@ from mlteach.interaction.controls import Choice, Points, Slider
 from mlteach.interaction.scene import Numbers, Scene, as_widget
 from mlteach.maths.checks.inputs import Array
 from mlteach.maths.distributions import Normal
+from mlteach.pictures.panel import Panel
 from mlteach.pictures.picture import Picture
 from mlteach.pictures.style import BEST, DATA, GUIDE, LOSS, MODEL, TRUTH
 
@@ -26,30 +27,39 @@ def _best_line(over: str, points: Array) -> dict[str, float]:
     return dragged_points.least_squares(points)
 
 
+def _bowl(panel: Panel, loss: Array, levels: list[float], w: float, b: float) -> None:
+    panel.surface(W_GRID, B_GRID, loss, levels)
+    panel.mark(w, b, BEST, "lowest point")
+
+
 @as_widget
 def squared_error() -> Scene:
     """A line with its residual squares and normal bells, beside the MSE, NLL and KL surfaces (lesson 08)."""
     ends, offsets = np.array([-3.0, 3.0]), np.linspace(-3, 3, 41)
 
     picture = Picture(1.7, 1, 1, 1)
-    data, *surfaces = picture.panels
+    data, mse_panel, nll_panel, kl_panel = picture.panels
     data.setup("MSE is the mean area of a square", ("input $x$", -3, 3), ("output $y$", -3.5, 4))
     data.curve(ends, truth.TRUE_W * ends + truth.TRUE_B, TRUTH, "true mean")
-    surfaces[0].setup("MSE", W_AXIS, B_AXIS)
-    for panel, title in zip(surfaces[1:], ["Mean NLL (nats)", "KL (nats)"], strict=True):
-        panel.setup(title, W_AXIS, ("", *B_AXIS[1:]))
+    mse_panel.setup("MSE", W_AXIS, B_AXIS)
+    nll_panel.setup("Mean NLL (nats)", W_AXIS, ("", *B_AXIS[1:]))
+    kl_panel.setup("KL (nats)", W_AXIS, ("", *B_AXIS[1:]))
 
-    def scenery(sigma: float, over: str, points: Array) -> None:
+    def whole_truth(over: str) -> None:
         if over == _WHOLE_TRUTH:
             data.points(*truth.sample(400, seed=47), TRUTH, marker="o", size=2.5, alpha=0.5)
             data.note(2.9, -3.2, "the average square", LOSS, align="right")
-        mse, fitted = _mse(W_GRID[:, None], B_GRID, over, points), _best_line(over, points)
-        losses = mse, truth.normal_nll(mse, sigma), truth.line_kl(W_GRID[:, None], B_GRID, sigma)
-        levels = [0.6, 1, 1.5, 2, 3, 4, 6], [1.2, 1.5, 2, 3, 4, 6, 9], truth.KL_LEVELS
-        lowest = fitted, fitted, _best_line(_WHOLE_TRUTH, points)
-        for panel, loss, heights, best in zip(surfaces, losses, levels, lowest, strict=True):
-            panel.surface(W_GRID, B_GRID, loss, heights)
-            panel.mark(best["w"], best["b"], BEST, "lowest point")
+
+    def mse_bowl(over: str, points: Array) -> None:
+        mse = _mse(W_GRID[:, None], B_GRID, over, points)
+        _bowl(mse_panel, mse, [0.6, 1, 1.5, 2, 3, 4, 6], **_best_line(over, points))
+
+    def nll_bowl(sigma: float, over: str, points: Array) -> None:
+        nll = truth.normal_nll(_mse(W_GRID[:, None], B_GRID, over, points), sigma)
+        _bowl(nll_panel, nll, [1.2, 1.5, 2, 3, 4, 6, 9], **_best_line(over, points))
+
+    def kl_bowl(sigma: float) -> None:
+        _bowl(kl_panel, truth.line_kl(W_GRID[:, None], B_GRID, sigma), truth.KL_LEVELS, truth.TRUE_W, truth.TRUE_B)
 
     def residual_squares(w: float, b: float, points: Array) -> None:
         x, y = points.T
@@ -72,7 +82,7 @@ def squared_error() -> Scene:
         density = np.exp(Normal(0, sigma).log_prob(sigma * offsets))
         bells = [np.c_[at + 0.7 * density, w * at + b + sigma * offsets] for at in (-2.5, -0.5, 1.5)]
         data.polygons(bells, MODEL, r"$p_\theta(y \mid x)$", alpha=0.3, width=1, layer=2)
-        for panel in surfaces:
+        for panel in mse_panel, nll_panel, kl_panel:
             panel.mark(w, b, moves=("w", "b"))
         return {
             "MSE": float(mse),
@@ -89,7 +99,7 @@ def squared_error() -> Scene:
             "over": Choice("average over", [_SAMPLE, _WHOLE_TRUTH]),
             "points": Points(*truth.sample(12, seed=47)),
         },
-        scenery=scenery,
+        scenery=[whole_truth, mse_bowl, nll_bowl, kl_bowl],
         buttons={"Go to the lowest MSE": _best_line},
         alt="A line through twelve points, with a square on each residual and normal densities standing sideways on "
         "the line. Beside it, the MSE, NLL and KL over slope and intercept are three bowls with nearly one bottom.",

@@ -67,17 +67,15 @@ class Frames:
 
     def __init__(self, picture: Picture, controls: Mapping[str, Control]) -> None:
         self._panels, self._controls = picture.panels, controls
-        self._scenery: list[Any] = []
+        self._scenery = [_layer(panel.scenery, panel) for panel in self._panels]
         self._scenery_sent: list[Any] = []
         self._moving: list[Any] = []
 
-    def replace(self, scenery: list[list[Mark]] | None, moving: list[list[Mark]]) -> None:
+    def replace(self, scenery: list[list[Mark]], moving: list[list[Mark]]) -> None:
         """Put new marks on the panels. If any cannot be shown, nothing changes."""
         drafts = [copy(panel) for panel in self._panels]
         for number, draft in enumerate(drafts):
-            draft.moving = moving[number]
-            if scenery is not None:
-                draft.scenery = scenery[number]
+            draft.scenery, draft.moving = scenery[number], moving[number]
         described = [
             {
                 **_layer(draft.moving, draft),
@@ -86,15 +84,17 @@ class Frames:
             }
             for draft in drafts
         ]
-        if scenery is not None:
-            self._scenery = [_layer(draft.scenery, draft) for draft in drafts]
+        self._scenery = [
+            layer if draft.scenery == panel.scenery else _layer(draft.scenery, draft)
+            for panel, draft, layer in zip(self._panels, drafts, self._scenery, strict=True)
+        ]
         self._moving = described
         for panel, draft in zip(self._panels, drafts, strict=True):
             panel.scenery, panel.moving = draft.scenery, draft.moving
 
     def marks(self, *, whole: bool) -> dict[str, Any]:
         marks = {"marks": self._moving}
-        if whole or self._scenery is not self._scenery_sent:
+        if whole or self._scenery != self._scenery_sent:
             marks["scenery"] = self._scenery
         if not whole:
             self._scenery_sent = self._scenery

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import wraps
 from inspect import signature
+from itertools import chain
 from typing import TYPE_CHECKING, Any, ParamSpec
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from mlteach.interaction import frames, handles
 from mlteach.interaction.controls import Choice, Control, Points, Slider
 from mlteach.interaction.readout import Numbers, format_number
+from mlteach.pictures.marks import Mark
 from mlteach.pictures.picture import Picture
 from mlteach.pictures.svg import UNITS
 
@@ -34,7 +36,10 @@ class Notice(ValueError):
 
 
 class Scene:
-    """A picture, its numbers, and the controls that move them. `Explorer` describes the arguments."""
+    """A picture, its numbers, and the controls that move them. `Explorer` describes the arguments.
+
+    `scenery` may be a list of functions, so that each runs only for its own controls.
+    """
 
     def __init__(
         self,
@@ -43,7 +48,7 @@ class Scene:
         controls: Mapping[str, Control],
         *,
         alt: str,
-        scenery: Callable[..., None] = lambda: None,
+        scenery: Callable[..., None] | list[Callable[..., None]] = lambda: None,
         buttons: Mapping[str, Callable[..., Settings]] | None = None,
     ) -> None:
         for name, control in controls.items():
@@ -54,14 +59,15 @@ class Scene:
         self.inputs = {name: each for name, each in controls.items() if not isinstance(each, Points)}  # under the view
         self.buttons = dict(buttons or {})
         self.buttons.setdefault("Reset", lambda: self._start)
-        self._draw, self._scenery = draw, scenery
-        functions = {"draw": draw, "scenery": scenery} | {f"The button {k!r}": v for k, v in self.buttons.items()}
-        self._names = {function: self._controls_named_by(function, role) for role, function in functions.items()}
+        self._draw, self._scenery = draw, scenery if isinstance(scenery, list) else [scenery]
+        roles = {draw: "draw"} | dict.fromkeys(self._scenery, "scenery")
+        roles |= {function: f"The button {label!r}" for label, function in self.buttons.items()}
+        self._names = {function: self._controls_named_by(function, role) for function, role in roles.items()}
 
         self.message = ""
         self._settings = dict(self._start)
         self._numbers: Numbers | None = None  # None while the picture does not show the settings
-        self._scenery_settings: Settings | None = None
+        self._scenery_drawn: dict[Callable[..., None], tuple[Settings, list[list[Mark]]]] = {}
         self._outdated = False
         self._frames = frames.Frames(picture, self.controls)
         self._paint(self._start)
@@ -125,7 +131,7 @@ class Scene:
         return {**self.frame(whole=False), "id": request.get("id"), "held": request.get("held", False)}
 
     def forget_scenery(self) -> None:
-        self._scenery_settings = None
+        self._scenery_drawn.clear()
 
     def notice_changes(self) -> bool:
         """Find out whether `draw` has changed, so that it no longer matches the fixed marks. True if that is news."""
@@ -133,7 +139,8 @@ class Scene:
         if outdated:  # unless `draw` only reads something that `scenery` leaves for it, or is random
             self.forget_scenery()
             with suppress(Exception), self.picture.recording():
-                self._call(self._scenery, self._start)
+                for function in self._scenery:
+                    self._call(function, self._start)
             outdated = self._first_probe != self._probe() == self._probe()
         self._outdated = outdated
         return outdated != before
@@ -177,14 +184,20 @@ class Scene:
         slider = self.controls.get(name)
         return round(value) if isinstance(slider, Slider) and slider.whole else value
 
+    def _scenery_marks(self, function: Callable[..., None], settings: Settings) -> list[list[Mark]]:
+        """Each panel's marks, which are the same as last time unless a control that the function names has moved."""
+        wanted = {name: settings[name] for name in self._names[function]}
+        drawn_for, marks = self._scenery_drawn.pop(function, (None, []))
+        if wanted != drawn_for:
+            with self.picture.recording() as marks:
+                self._call(function, settings)
+        self._scenery_drawn[function] = wanted, marks
+        return marks
+
     def _paint(self, settings: Settings) -> None:
         """The picture changes only once everything is drawn, so that it always agrees with the numbers."""
-        wanted = {name: settings[name] for name in self._names[self._scenery]}
-        scenery = None
-        if wanted != self._scenery_settings:
-            self._scenery_settings = None
-            with self.picture.recording() as scenery:
-                self._call(self._scenery, settings)
+        parts = [self._scenery_marks(function, settings) for function in self._scenery]
+        scenery = [list(chain(*on_panel)) for on_panel in zip(*parts, strict=True)]
         with self.picture.recording() as moving:
             numbers = self._call(self._draw, settings)
         if not isinstance(numbers, Mapping):
@@ -196,7 +209,7 @@ class Scene:
             if np.ndim(value) or value is None:
                 raise TypeError(f"draw must give one number or a string for {name!r}, but it gave {value!r}.")
         self._frames.replace(scenery, moving)
-        self._scenery_settings, self._settings, self.message = wanted, dict(settings), ""
+        self._settings, self.message = dict(settings), ""
         self._numbers = {name: np.asarray(value).item() for name, value in numbers.items()}
 
     def _refuse_if_outdated(self) -> None:

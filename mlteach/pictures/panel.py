@@ -110,7 +110,9 @@ class Panel:
 
     def _lay_paper(self) -> None:
         self.on_paper = True
-        self.boxes(self.axes.x.low, self.axes.y.low, self.axes.x.high, self.axes.y.high, PAPER, alpha=1, layer=0)
+        x, y = self.axes.x, self.axes.y
+        corners = [(x.low, y.low), (x.high, y.low), (x.high, y.high), (x.low, y.high)]
+        self.region(np.array(corners, dtype=float), PAPER, alpha=1, layer=0)
 
     def _add(self, kind: Kind, points: Array, role: Role, label: str = "", **look: Any) -> None:
         layers = recorded.get()

@@ -91,3 +91,14 @@ def test_the_quickest_rate_wins_in_the_long_run_and_the_largest_diverges():
 def test_the_ring_on_the_surface_is_dragged_along_the_path():
     fifth = penguin_descent(0.05, 5)
     assert drag(ml.explorers.learning_rate(), 1, fifth["w"], fifth["b"])["step"] == 5
+
+
+def test_the_bowls_do_not_depend_on_the_order_in_which_controls_were_moved():
+    changes = [{"sigma": 0.4}, {"points": np.c_[X, Y[::-1]]}, {"sigma": 1.1}, {"over": "the whole truth"}]
+    moved = ml.explorers.squared_error().scene
+    for change in changes:
+        moved.set(**change)
+        at_once = ml.explorers.squared_error().scene
+        at_once.forget_scenery()
+        at_once.set(**moved.settings)
+        assert moved.frame() == at_once.frame()

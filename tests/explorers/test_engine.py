@@ -123,9 +123,25 @@ def test_neither_randomness_nor_what_scenery_leaves_for_draw_is_taken_for_a_chan
 
 def test_scenery_is_drawn_and_sent_only_for_the_controls_that_it_names():
     seen = []
-    scene = toy(scenery=lambda b: seen.append(b)).scene
+    figure, panel = one_panel()
+    scene = ml.Explorer(figure, lambda: {}, SLIDERS, alt="", scenery=lambda b: (seen.append(b), panel.mark(0, b))).scene
     assert ["scenery" in scene.answer({"set": values}) for values in ({"a": 0.9}, {"b": 0.1})] == [False, True]
     assert seen == [0.5, 0.1]
+
+
+def test_each_part_of_the_scenery_runs_for_its_own_controls_and_the_others_stay():
+    seen = []
+    figure, panel = one_panel()
+    parts = [lambda a: (seen.append("a"), panel.mark(a, 0)), lambda b: (seen.append("b"), panel.mark(0, 1 / b))]
+    scene = Scene(figure, lambda: {}, SLIDERS, alt="", scenery=parts)
+    scene.set(a=0.9)
+    assert seen == ["a", "b", "a"]
+    before = scene.frame()["scenery"]
+    failed = scene.answer({"set": {"a": -0.3, "b": 0}})
+    assert failed["stale"]
+    assert scene.frame()["scenery"] == before
+    assert scene.answer({"set": {"b": 0.5}})["scenery"] != before
+    assert [mark.points.tolist() for mark in panel.scenery] == [[[-0.3, 0]], [[0, 2]]]
 
 
 @pytest.mark.parametrize(
