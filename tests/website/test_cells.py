@@ -71,6 +71,19 @@ def test_a_model_of_ones_own_is_fitted_and_explored(open_page):
     assert numbers(explorer) != before
 
 
+def test_an_explorer_shown_twice_has_the_surfaces_of_its_numbers_in_both_places(open_page):
+    page = open_page(LESSON)
+    first = add_after(cell_with(page, "import numpy"))
+    run(first, "twice = ml.explorers.squared_error()\ntwice")
+    run(second := add_after(first), "twice")
+    surfaces = []
+    for cell, name, value in (first, "sigma", 1.2), (second, "w", 1):
+        explorer = cell.locator(".live-explorer")
+        explorer.evaluate("(node, set) => node.explorer.request({set})", {name: value})
+        surfaces.append(explorer.locator(".mlteach-plot > svg:first-child").last.inner_html())
+    assert surfaces[0] == surfaces[1]
+
+
 def test_output_is_text_and_an_error_points_to_its_line(open_page):
     page = open_page(LESSON)
     cell = add_after(cell_with(page, "import numpy"))

@@ -57,7 +57,7 @@ class Notebook:
             return {"problem": "its cell has run again"}
         cell, scene = self._scenes[number]
         self._enter(self._seen_by_scenes.get(cell, dict(self._namespace)))
-        return {"frame": scene.answer(request)}
+        return {"frame": scene.answer(request) | scene.frame()}  # whole, since it may be shown in two places
 
     def _forget(self, cell: str) -> None:
         self._left_by.pop(cell, None)
