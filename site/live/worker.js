@@ -15,6 +15,7 @@ function fail(error) {
  * Report the progress and failure of every download, and a browser that cannot compile Python.
  * Left alone, Pyodide logs these failures and waits for ever.
  * @param {number} total
+ * @returns {Promise<unknown>} Resolves when Python itself is compiled.
  */
 function watchLoading(total) {
   const { fetch } = globalThis;
@@ -38,11 +39,13 @@ function watchLoading(total) {
   };
 
   const { instantiateStreaming } = WebAssembly;
-  WebAssembly.instantiateStreaming = (source, imports) => {
-    const instance = instantiateStreaming(source, imports);
-    instance.catch(fail);
-    return instance;
-  };
+  return new Promise((resolve) => {
+    WebAssembly.instantiateStreaming = (source, imports) => {
+      const instance = instantiateStreaming(source, imports);
+      instance.then(resolve, fail);
+      return instance;
+    };
+  });
 }
 
 /** @param {string} address */
@@ -56,11 +59,11 @@ async function start() {
   const { folder, bytes } = await listing.json();
   const indexURL = new URL(`${folder}/`, import.meta.url).href;
   limitMemory();
-  watchLoading(bytes);
+  const compiled = watchLoading(bytes);
   const [pyodide, ...archives] = await Promise.all([
     import(`${indexURL}pyodide.mjs`).then(({ loadPyodide }) => loadPyodide({ indexURL })),
-    download(`${indexURL}packages.zip`),
-    download("course.zip"),
+    // On a slow link Python gets the whole link first, and then starts while these arrive.
+    ...[`${indexURL}packages.zip`, "course.zip"].map((address) => compiled.then(() => download(address))),
   ]);
   const respond = install(pyodide, archives);
   // WebKit ends a worker only while it runs JavaScript. Watching for an interrupt makes a Python loop call some.

@@ -84,6 +84,12 @@ def test_an_explorer_shown_twice_has_the_surfaces_of_its_numbers_in_both_places(
     assert surfaces[0] == surfaces[1]
 
 
+def test_the_helper_comes_compiled_and_with_its_source(open_page):
+    cell = add_after(cell_with(open_page(LESSON), "import numpy"))
+    assert run(cell, "import os\nos.path.exists(ml.__spec__.cached)") == "True"
+    assert run(cell, "import inspect\nprint(inspect.getsource(ml.nll))").startswith("def nll(")
+
+
 def test_output_is_text_and_an_error_points_to_its_line(open_page):
     page = open_page(LESSON)
     cell = add_after(cell_with(page, "import numpy"))

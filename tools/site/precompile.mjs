@@ -1,20 +1,19 @@
-// Compile the modules that every page imports, which a browser would otherwise do on each visit.
+// Compile every module that some imports load, which a browser would otherwise do on each visit.
 // Bytecode belongs to one version of Python, so Pyodide itself must make it.
-// Usage: node precompile.mjs PYODIDE_FOLDER PACKAGES.zip OUTPUT.zip
+// Usage: node precompile.mjs PYODIDE_FOLDER "MODULE, ..." PACKAGES.zip OUTPUT.zip
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { argv } from "node:process";
 import { pathToFileURL } from "node:url";
 
-const [folder, packages, output] = argv.slice(2);
+const [folder, modules, packages, output] = argv.slice(2);
 const { loadPyodide } = await import(pathToFileURL(`${folder}/pyodide.mjs`).href);
 const pyodide = await loadPyodide();
 const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
 pyodide.unpackArchive(new Uint8Array(readFileSync(packages)), "zip", { extractDir });
 pyodide.runPython(`
-import base64, csv, dataclasses, difflib, html, importlib.resources, json, pickle, pkgutil, py_compile, sys, zipfile
-import hashlib, symtable
-import contourpy, latex2mathml.converter, numpy.ma, numpy.polynomial, numpy.random
+import ${modules}
+import py_compile, sys, zipfile
 from pathlib import Path
 
 specs = [getattr(module, "__spec__", None) for module in sys.modules.values()]

@@ -19,6 +19,11 @@ WHEELS = {
     "latex2mathml==3.81.1": "c337668441b71c819b6733905a8058ba9a9d767bae11a0c5fdacb3aff31361bd",
 }
 PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"]
+LIBRARIES_OF_EVERY_PAGE = (
+    "base64, csv, dataclasses, difflib, hashlib, html, importlib.resources, json, pickle, pkgutil, symtable, "
+    "contourpy, latex2mathml.converter, numpy.ma, numpy.polynomial, numpy.random"
+)
+BYTECODE_TAG = f"cpython-{PYODIDE[0].split('.')[0]}"
 PRECOMPILER = Path(__file__).with_name("precompile.mjs")
 LIVE = ROOT / "site" / "live"
 CODEMIRROR = "site/live/cells/codemirror.js"
@@ -34,7 +39,7 @@ def install(site: Path) -> None:
     shutil.copy(ROOT / "site" / "serve.py", site)
     live, python = folder / "site" / "live", _python()
     shutil.copytree(python, folder.parent / python.name, dirs_exist_ok=True)
-    _write_zip(live / "course.zip", course_files() | browser_files())
+    _write_zip(live / "course.zip", _course())
     size = sum(file.stat().st_size for file in [*python.iterdir(), live / "course.zip"] if file.suffix != ".mjs")
     listing = {"folder": f"../../../{python.name}", "bytes": size}
     (live / "python.json").write_text(json.dumps(listing), encoding="utf-8")
@@ -71,6 +76,26 @@ def browser_files() -> dict[str, bytes]:
     return {file.relative_to(LIVE).as_posix(): file.read_bytes() for file in sorted(LIVE.glob("in_browser/*.py"))}
 
 
+@cache
+def _course() -> dict[str, bytes]:
+    """Our own modules keep their source beside their bytecode, so that a learner's `inspect` can show it."""
+    files = course_files() | browser_files()
+    compiled = _compiled(_python(), "in_browser.requests", _read_zip(_python() / "packages.zip") | files)
+    for name in files.keys() & compiled.keys():
+        source = PurePosixPath(name)
+        files[f"{source.parent}/__pycache__/{source.stem}.{BYTECODE_TAG}.pyc"] = compiled[name]
+    return dict(sorted(files.items()))
+
+
+def _compiled(pyodide: Path, modules: str, packages: Mapping[str, bytes]) -> dict[str, bytes]:
+    """The bytecode of each source file that importing these modules loads."""
+    with TemporaryDirectory() as scratch:
+        sources, bytecode = Path(scratch, "sources.zip"), Path(scratch, "bytecode.zip")
+        _write_zip(sources, packages)
+        subprocess.run([program("node"), PRECOMPILER, pyodide, modules, sources, bytecode], check=True)
+        return _read_zip(bytecode)
+
+
 def _python_name() -> str:
     recipe = Path(__file__).read_bytes() + PRECOMPILER.read_bytes()
     return f"python-{hashlib.sha256(recipe).hexdigest()[:12]}"
@@ -93,10 +118,7 @@ def _python() -> Path:
         draft.mkdir()
         for name in PYODIDE_FILES:
             shutil.copy(pyodide / name, draft)
-        _write_zip(draft / "packages.zip", packages)
-        bytecode = Path(scratch, "bytecode.zip")
-        subprocess.run([program("node"), PRECOMPILER, pyodide, draft / "packages.zip", bytecode], check=True)
-        compiled = _read_zip(bytecode)
+        compiled = _compiled(pyodide, LIBRARIES_OF_EVERY_PAGE, packages)
         _write_zip(draft / "packages.zip", _with_bytecode(packages, compiled))
         _write_zip(draft / "python_stdlib.zip", _with_bytecode(_read_zip(pyodide / "python_stdlib.zip"), compiled))
         draft.rename(folder)
