@@ -1,7 +1,7 @@
 """Starts from which a local search can go astray.
 
 The files in nist/, their starts and their certified sums of squares are from NIST's Statistical Reference Datasets for
-nonlinear regression, where they are credited to R. Thurber and R. Kirby.
+nonlinear regression, where they are credited to R. Thurber, R. Kirby and C. Lanczos.
 """
 
 from pathlib import Path
@@ -54,6 +54,17 @@ def test_a_ratio_of_polynomials_is_not_lost_beyond_a_pole(name, above, below, ce
     best = fit(ratio, x, y, {"above": above, "below": below, "log_sigma": 0})
     assert best.converged
     assert len(y) * np.exp(2 * best.params["log_sigma"]) == pytest.approx(certified, rel=1e-4)
+
+
+def test_three_decays_are_told_apart_though_the_start_leads_two_of_them_to_merge():
+    x, y = columns(Path(__file__).with_name("nist") / "lanczos2.csv", "x", "y")
+
+    def decays(x, b, log_sigma):
+        return Normal(b[0] * np.exp(-b[1] * x) + b[2] * np.exp(-b[3] * x) + b[4] * np.exp(-b[5] * x), np.exp(log_sigma))
+
+    best = fit(decays, x, y, {"b": [1.2, 0.3, 5.6, 5.5, 6.5, 7.6], "log_sigma": 0})
+    assert best.converged
+    assert len(y) * np.exp(2 * best.params["log_sigma"]) / 2.2299428125e-11 == pytest.approx(1, rel=1e-4)
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")

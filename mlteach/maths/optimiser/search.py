@@ -41,10 +41,10 @@ def _worth_another_try(path: list[Array], ending: Ending, first: Preconditioner)
     """The points from which cautious steps may end lower. Small values are clear of a sigmoid's flat ends."""
     if ending.kind in ("bottomless", "pinned"):
         return []
-    if not ending.converged or ending.here.weak.sum() > first.weak.sum():
-        return [first.point, first.point / 10]
+    flatter_than_the_start = ending.here.weak.sum() > first.weak.sum()
     more_steps_than_a_bowl_takes = len(path) > 20 + 5 * len(first.point)
-    return [first.point] if more_steps_than_a_bowl_takes else []
+    is_hard = not ending.converged or flatter_than_the_start or more_steps_than_a_bowl_takes
+    return [first.point, first.point / 10] if is_hard else []
 
 
 def _descend(
