@@ -110,9 +110,7 @@ class Panel:
 
     def _lay_paper(self) -> None:
         self.on_paper = True
-        x, y = self.axes.x, self.axes.y
-        corners = [(x.low, y.low), (x.high, y.low), (x.high, y.high), (x.low, y.high)]
-        self.region(np.array(corners, dtype=float), PAPER, alpha=1, layer=0)
+        self.boxes(self.axes.x.low, self.axes.y.low, self.axes.x.high, self.axes.y.high, PAPER, alpha=1, layer=0)
 
     def _add(self, kind: Kind, points: Array, role: Role, label: str = "", **look: Any) -> None:
         layers = recorded.get()
@@ -286,7 +284,8 @@ class Panel:
 
     def _key(self, heights: Array) -> None:
         edges = self.axes.x.value(np.linspace(0, 1, len(heights) + 2))
-        top, middle, bottom = self.axes.y.value((BOTTOM - np.linspace(KEY_TOP, _KEY_BOTTOM, 3)) / (BOTTOM - TOP))
+        left_side = np.linspace((self.axes.left, KEY_TOP), (self.axes.left, _KEY_BOTTOM), 3)
+        top, middle, bottom = self.axes.values(left_side)[:, 1]
         for (left, right), shade in zip(pairwise(edges), SURFACE_BANDS, strict=False):
             swatch = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
             self._add("path", swatch, shade, filled=True, clipped=False)
