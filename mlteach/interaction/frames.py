@@ -67,7 +67,8 @@ class Frames:
 
     def __init__(self, picture: Picture, controls: Mapping[str, Control]) -> None:
         self._panels, self._controls = picture.panels, controls
-        self._scenery = [_layer(panel.scenery, panel) for panel in self._panels]
+        self._scenery_marks: list[list[Mark]] = [[] for _ in self._panels]
+        self._scenery = [_layer([], panel) for panel in self._panels]
         self._scenery_sent: list[Any] = []
         self._moving: list[Any] = []
 
@@ -85,10 +86,10 @@ class Frames:
             for draft in drafts
         ]
         self._scenery = [
-            layer if draft.scenery == panel.scenery else _layer(draft.scenery, draft)
-            for panel, draft, layer in zip(self._panels, drafts, self._scenery, strict=True)
+            layer if draft.scenery == before else _layer(draft.scenery, draft)
+            for draft, before, layer in zip(drafts, self._scenery_marks, self._scenery, strict=True)
         ]
-        self._moving = described
+        self._scenery_marks, self._moving = scenery, described
         for panel, draft in zip(self._panels, drafts, strict=True):
             panel.scenery, panel.moving = draft.scenery, draft.moving
 

@@ -129,6 +129,14 @@ def test_scenery_is_drawn_and_sent_only_for_the_controls_that_it_names():
     assert seen == [0.5, 0.1]
 
 
+def test_scenery_goes_though_another_explorer_has_cleared_the_same_picture():
+    figure, panel = one_panel()
+    first = Scene(figure, lambda: {}, SLIDERS, alt="", scenery=lambda b: b > 0 and panel.mark(0, b))
+    bare = Scene(figure, lambda: {}, SLIDERS, alt="")
+    first.set(b=-1)
+    assert first.frame()["scenery"] == bare.frame()["scenery"]
+
+
 def test_each_part_of_the_scenery_runs_for_its_own_controls_and_the_others_stay():
     seen = []
     figure, panel = one_panel()
