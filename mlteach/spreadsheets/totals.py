@@ -8,35 +8,48 @@ from mlteach.spreadsheets.numerals import as_number, tidy
 from mlteach.spreadsheets.sheet import Row, Sheet
 
 FOOT_ROWS = 10
-_NAME = re.compile(r"(grand )?(totals?|sum)\b", re.IGNORECASE)
+_TOTAL = re.compile(r"(grand )?(totals?|sum)\b", re.IGNORECASE)
+_SUMMARY = re.compile(r"(mean|average|median|sd|std|stdev|standard|min(imum)?|max(imum)?|count)\b", re.IGNORECASE)
 
 
 def line_of_totals(sheet: Sheet, decimal: str) -> int | None:
     """The line of a row at the foot that is named as a total and is one. Of such a name, it prints what was done.
 
-    That row ends the data: under it come only such things as means and footnotes.
+    That row ends the data: under it may come only footnotes, and summaries such as a mean.
     """
-    foot = _foot(sheet)
-    named_rows = [row for row in foot if any(map(_NAME.match, row.entries))]
+    foot = [row for row in _foot(sheet) if _places_of_numbers(row, decimal)]
+    named_rows = [row for row in foot if any(map(_TOTAL.match, row.entries))]
     if not named_rows:
         return None
-    line, entries = named_rows[-1]
-    named = next(place for place, entry in enumerate(entries) if _NAME.match(entry))
-    numbers = [place for place, entry in enumerate(entries) if as_number(entry, decimal) is not None]
-    if not numbers:
-        return None
+    total = named_rows[-1]
+    named = next(place for place, entry in enumerate(total.entries) if _TOTAL.match(entry))
+    numbers = _places_of_numbers(total, decimal)
     places = [place for place in numbers if place > named] or numbers  # before the name there may be a row's number
-    row = f"line {line} of {sheet.path.name}, {entries[named]!r}"
+    where = f"line {total.line} of {sheet.path.name}, {total.entries[named]!r}"
+    if not _totals_the_rows_above(sheet, total, places, decimal):
+        print(f"Kept {where}, as data: it was not found to total the rows above it. If it is a total, delete it.")
+        return None
+    under = [row for row in foot if row.line > total.line]
+    for row in under:
+        if not any(map(_SUMMARY.match, row.entries)):
+            raise ValueError(
+                f"The row on {where}, totals the rows above it, but line {row.line} has more numbers. "
+                "Delete the total, and any row under it that is not data."
+            )
+    print(f"Left out {where}, which totals the rows above it{', and the rows under it' if under else ''}.")
+    return total.line
+
+
+def _places_of_numbers(row: Row, decimal: str) -> list[int]:
+    return [place for place, entry in enumerate(row.entries) if as_number(entry, decimal) is not None]
+
+
+def _totals_the_rows_above(sheet: Sheet, total: Row, places: list[int], decimal: str) -> bool:
     sums = {place: _Sum(decimal) for place in places}
-    for batch in sheet.batches(places, above_line=line):
+    for batch in sheet.batches(places, above_line=total.line):
         for place, column in zip(places, batch, strict=True):
             sums[place].add(column)
-    if any(sums[place].comes_to(entries[place]) for place in places):
-        below = "" if line == foot[-1].line else ", and the rows under it"
-        print(f"Left out {row}, which totals the rows above it{below}.")
-        return line
-    print(f"Kept {row}, as data: it was not found to total the rows above it. If it is a total, delete it.")
-    return None
+    return any(sums[place].comes_to(total.entries[place]) for place in places)
 
 
 def _foot(sheet: Sheet) -> list[Row]:

@@ -173,6 +173,7 @@ def test_a_quotation_that_never_ends_names_its_line(read, text, line):
         ("x,y,mean / a,1,5 / b,2,7 / Total,3,6", [1, 2]),
         ("x,y,n / a,1,5 / b,2,7 / Total,1.5,12", [1, 2]),
         ("x,y / a,1 / b,2 / Total,3 / Source: a survey", [1, 2]),
+        ("x,y / a,1 / b,2 / Total,3 / Totals are rounded, see notes", [1, 2]),
     ],
 )
 def test_a_total_is_left_out_and_said_so(read, capsys, text, y):
@@ -192,6 +193,11 @@ def test_the_summaries_under_a_total_are_left_out_with_it(read, capsys):
     assert read("x,y / a,1 / b,2 / Total,3 / Mean,1.5 / SD,0.7", "y") == [[1, 2]]
     said = "Left out line 4 of t.csv, 'Total', which totals the rows above it, and the rows under it."
     assert capsys.readouterr().out.splitlines() == [said]
+
+
+def test_data_under_a_total_is_never_dropped(read):
+    with pytest.raises(ValueError, match="line 4 of t.csv, 'Total', totals the rows above it, but line 5 has more"):
+        read("x,y / f,1 / m,2 / Total,3 / f,4 / m,5", "y")
 
 
 def test_totals_of_groups_do_not_end_the_data(read, capsys):
