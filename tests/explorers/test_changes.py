@@ -3,8 +3,6 @@
 import ipywidgets
 import pytest
 
-from tests.explorers.kernel import started
-
 SETUP = """\
 import numpy as np
 import pandas as pd
@@ -34,9 +32,8 @@ EXPLORERS = f"[each for each in __import__('ipywidgets').{WIDGETS}.values() if i
 
 
 @pytest.fixture(scope="module")
-def kernel():
-    with started() as running:
-        yield running
+def kernel(running):
+    return running
 
 
 def states(kernel):

@@ -14,8 +14,7 @@ MOVED: dict[str, dict[str, str]] = json.loads((ROOT / "site" / "moved.json").rea
 
 def moved_html(page: str, course: Course) -> str:
     """`page` is such as "notebooks/13_build_a_likelihood" or "slides/13_build_a_likelihood"."""
-    absent = course.absent
-    places = {old: new for old, new in MOVED.get(page, {}).items() if new.partition(".html")[0] not in absent}
+    places = {old: new for old, new in MOVED.get(page, {}).items() if new.partition(".html")[0] not in course.absent}
     return data_script("moved_places", places)
 
 

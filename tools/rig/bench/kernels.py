@@ -54,7 +54,7 @@ def one_core_kernel() -> Iterator[Kernel]:
     cores = me.cpu_affinity()
     me.cpu_affinity(cores[:1])  # inherited, so that NumPy starts one thread
     manager: Any
-    manager, client = start_new_kernel()
+    manager, client = start_new_kernel(extra_arguments=["--log-level=ERROR"])
     me.cpu_affinity(cores)
     try:
         yield Kernel(client, psutil.Process(manager.provisioner.pid))
