@@ -16,6 +16,8 @@ COLAB_TOOLS = hypothesis jupytext nbval playwright pytest pytest-xdist scikit-le
 COLAB_TEST = pytest --numprocesses auto --maxprocesses 4 --dist loadfile -m "not distribution" -W ignore::DeprecationWarning \
 	--nbval notebooks/*.ipynb tests/explorers tests/feedback/test_cells.py tests/classroom/test_colab.py
 PIN = uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+# Containers often set this, and then each of the tests' many kernels compiles the same modules again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: help lab test test-browser test-website test-install test-distribution test-nbgrader test-colab test-newest lint lint-js notebooks site slides serve bench pins
 
