@@ -40,7 +40,7 @@ test-website: $(DEV) node_modules ## build the website, and try it and the slide
 	MLTEACH_SITE=build/whole/html $(ONE_THREAD) $(RUN) pytest --numprocesses 2 --dist worksteal -m "" tests/website $(ARGS)
 
 test-install: $(DEV) ## install from the wheel, from git, by `make lab` and as Binder does
-	$(RUN) pytest --numprocesses 2 --dist loadfile -m distribution --ignore tests/website tests $(ARGS)
+	$(RUN) pytest --numprocesses 2 --dist loadfile -m distribution tests/install $(ARGS)
 
 test-distribution: test-website test-install ## both of the above
 
