@@ -8,6 +8,7 @@ import re
 import subprocess
 import sys
 from base64 import b64decode
+from functools import cache
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -36,6 +37,7 @@ def still_image(html: str) -> Image.Image:
     return Image.open(BytesIO(b64decode(re.findall(r'src="data:image/png;base64,([^"]*)"', html)[0]))).convert("RGB")
 
 
+@cache  # an explorer is in its lesson's page, its deck, a lecture and a page of its own
 def _look_alike(first: str, second: str) -> bool:
     one, other = (np.asarray(still_image(html), dtype=int) for html in (first, second))
     return one.shape == other.shape and (abs(one - other).max(axis=2) > 100).sum() <= MOST_DIFFERING_PIXELS
